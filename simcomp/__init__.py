@@ -1,0 +1,1 @@
+"""A laboratory for models of word-by-word sentence comprehension."""

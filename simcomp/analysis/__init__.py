@@ -1,0 +1,1 @@
+"""Regression, contrasts, figures and reports. This package sees only tables."""

@@ -1,0 +1,44 @@
+"""Between users and Hydra: arguments that keep their text, and errors in a line or two."""
+
+import re
+
+from hydra.core.override_parser.types import Quote, QuotedString
+from hydra.errors import HydraException, MissingConfigException, OverrideParseException
+from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
+
+from simcomp.errors import InputError
+
+TEXT_KEYS = {"sentence", "query", "infer"}
+PATH_KEY = re.compile(r"(.*\.)?(path|dir|runs?|resume|reuse|grammar|sentences|queries|holdout)")
+
+
+def protect(argument: str) -> str:
+    """Quote sentences, formulas and unusual paths, which Hydra would otherwise interpret."""
+    key, _, value = argument.partition("=")
+    name = key.lstrip("+")
+    if not value or key.startswith("-") or (value[0] in "\"'" and value[-1] == value[0]):
+        return argument
+    if name in TEXT_KEYS or (PATH_KEY.fullmatch(name) and re.search(r"[^ -~]|[()='&#!]", value)):
+        literal = re.sub(r"(\\*)\$\{", r"\1\1\\${", value)
+        return f"{key}={QuotedString(literal, Quote.double).with_quotes()}"
+    return f"{key}=null" if value == "None" else argument  # as W&B sweeps write it
+
+
+def explain(error: BaseException) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    if isinstance(error, MissingMandatoryValue):
+        return f"{error.full_key} is required: add {error.full_key}=… to the command."
+    if isinstance(error, OverrideParseException):
+        return f"cannot read the argument {error.override}. Write key=value, or key='\"text\"'."
+    first = str(error).strip().partition("\n")[0]
+    if isinstance(error, MissingConfigException) and error.options:
+        return f"{first}. The options are: {', '.join(error.options)}."
+    if unknown := re.match(r"Could not override '(.*?)'", first):
+        return f"there is no setting '{unknown[1]}' with these options. --help lists the settings."
+    if isinstance(error, HydraException | OmegaConfBaseException):
+        cause = str(error.__cause__ or "").partition("\n")[0]
+        return f"{first} {cause}".strip()
+    return " ".join(f"{type(error).__name__}: {error}".split())

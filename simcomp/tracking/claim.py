@@ -1,0 +1,46 @@
+"""Whose a folder is: nothing finished, and nothing of the user's, is overwritten."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from simcomp.errors import InputError
+
+SUMMARY = "summary.json"  # written last: a folder that has it is finished
+CONFIG = "config.yaml"  # written first by `run`: a folder that has it can be resumed
+FAILED = "failed.txt"
+OUTPUTS = {
+    "run": "words.csv regression.csv sentences.csv vectors.csv curve.csv systematicity.csv inputs",
+    "read": "words.csv inferences.csv items.csv conditions.csv contrasts.csv",
+    "regress": "regression.csv pooled.csv runs.csv",
+    "check": "priors.csv queries.csv sentences.csv",
+    "parse": "words.csv",
+    "export": "sentences.set sentences.csv space.vectors world.observations network.weights",
+}
+
+
+def _command_of(folder: Path) -> str | None:
+    with suppress(OSError, ValueError, AttributeError):
+        return json.loads((folder / SUMMARY).read_text(encoding="utf-8")).get("command")
+    return None
+
+
+def refuse_to_overwrite(folder: Path, command: str) -> None:
+    """A command writes to a folder with no results in it, or (but for `run`) over its own."""
+    owner = _command_of(folder)
+    if owner == command != "run":
+        return
+    remedy = "Choose another hydra.run.dir."
+    if owner:
+        raise InputError(f"{folder} holds a finished '{owner}'. {remedy}")
+    if (folder / CONFIG).exists() and (folder / "inputs").is_dir():
+        raise InputError(f"{folder} holds an unfinished run; resume={folder} ends it. {remedy}")
+    for name in (SUMMARY, CONFIG, "report.html", *OUTPUTS[command].split()):
+        if (folder / name).exists():
+            raise InputError(f"{folder / name} exists and would be overwritten. {remedy}")
+
+
+def mark_failed(folder: Path, reason: str) -> None:
+    if not (folder / SUMMARY).exists():
+        with suppress(OSError):
+            (folder / FAILED).write_text(reason + "\n", encoding="utf-8")
