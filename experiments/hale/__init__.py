@@ -1,0 +1,1 @@
+"""The figures on Hale's slides, "The information conveyed by words in sentences" (2002)."""

@@ -1,0 +1,92 @@
+"""Reproduce Hale's four phenomena and his reading-time regression."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+from experiments.hale import figures
+from experiments.hale.phenomena import ENTROPIES, compare, score_sentences, slide_values
+from experiments.hale.reading_times import (
+    MAIN_VERB_REGION,
+    fit_line,
+    object_cost,
+    read_readers,
+    region_means,
+    with_times,
+)
+from simcomp.analysis.display import say
+from simcomp.analysis.page import Page
+from simcomp.errors import InputError
+from simcomp.files import write_table
+
+SLIDE_LINE = {"alpha": "7.38", "beta": "377", "adjusted_r2": "0.49", "p": "< 0.01"}
+PANELS = {
+    "garden-path": ("Main verb or reduced relative", [[("garden path", m) for m in ENTROPIES]]),
+    "np-z": ("NP/Z against NP/S", [[(c, m) for m in ENTROPIES] for c in ("NP/Z", "NP/S")]),
+    "embedding": (
+        "Centre-embedding",
+        [
+            [("no embedding", "exact"), ("one embedding", "exact")],
+            [("four adjectives", "exact"), ("two embeddings", "exact")],
+        ],
+    ),
+    "relatives": ("Subject and object relatives", [[("subject", "exact"), ("object", "exact")]]),
+}
+
+
+def reproduce(out: Path, grodner_gibson: Path | None = None) -> None:
+    readers = read_readers(grodner_gibson) if grodner_gibson else None
+    words = score_sentences()
+    regions = {method: region_means(own) for method, own in with_times(words).groupby("method")}
+    lines = {method: fit_line(regions[method]) for method in ENTROPIES}
+    values = slide_values(words) + [
+        compare(f"regression: {name}", printed, *(lines[method][name] for method in ENTROPIES))
+        for name, printed in SLIDE_LINE.items()
+    ]
+    tables = {"words": words, "values": pd.DataFrame(values)}
+    page = Page("Hale's entropy reduction")
+    page.table(tables["values"], "The slides' values beside ours", echo=True)
+    page.text("The overlay is our reconstruction; the slides do not define it.", echo=True)
+    for name, (heading, grid) in PANELS.items():
+        page.heading(heading)
+        page.figure(figures.profiles(words, grid), name=name)
+
+    page.heading("Reading times")
+    means, line = regions["exact"], lines["exact"]
+    credit = "Twelve region means from Grodner, Watson & Gibson (2000)."
+    page.figure(figures.regression(means, line), credit, name="regression")
+    fits = {"12 regions": line}
+    fits["without 'hoped for'"] = fit_line(means[means["region"] != MAIN_VERB_REGION])
+    if readers is not None:
+        exact = words[words["method"] == "exact"]
+        by_word = readers.groupby(["condition", "position"], as_index=False)["rt_ms"].mean()
+        fits["Grodner & Gibson, by word"] = fit_line(by_word.merge(exact))
+        credit = (
+            "Times from Grodner & Gibson (2005), Experiment 1; predictions from the line above."
+        )
+        page.figure(figures.readers(readers, exact, line), credit, name="readers")
+        tables["readers"] = object_cost(readers, exact, line["alpha"])
+        title = "Object minus subject relative, with 95% intervals over readers"
+        page.table(tables["readers"], title, echo=True)
+    tables["regression"] = pd.DataFrame([{"data": name, **fit} for name, fit in fits.items()])
+    page.table(tables["regression"], "Reading time on exact entropy reduction", echo=True)
+
+    out.mkdir(parents=True, exist_ok=True)
+    for name, table in tables.items():
+        write_table(table, out / f"{name}.csv")
+    for name, image in page.images.items():
+        (out / f"hale-{name}.png").write_bytes(image)
+    page.write(out / "report.html")
+    say(f"\nWrote {out}")
+
+
+if __name__ == "__main__":
+    options = argparse.ArgumentParser("python -m experiments.hale", description=__doc__)
+    options.add_argument("--grodner-gibson", type=Path, metavar="DIR", help="with their CSV file")
+    options.add_argument("--out", type=Path, default=Path("outputs/hale"), metavar="DIR")
+    try:
+        reproduce(**vars(options.parse_args()))
+    except (InputError, OSError) as error:
+        sys.exit(f"error: {error}")

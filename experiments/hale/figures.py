@@ -1,0 +1,57 @@
+"""Figures for the four phenomena."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from experiments.hale.reading_times import MAIN_VERB_REGION
+from simcomp.analysis.profiles import draw_profile, label_words
+from simcomp.analysis.style import BLUE, GREY, ORANGE, panels
+
+RELATIVES = {"subject": BLUE, "object": ORANGE}
+METHODS = {"exact": "exact", "overlay": "overlay (our reconstruction)"}
+
+
+def profiles(words: pd.DataFrame, grid: list[list[tuple[str, str]]]) -> Figure:
+    """A panel for each (condition, method)."""
+    figure, axes = panels(len(grid), len(grid[0]), (10, 0.4 + 2.5 * len(grid)), sharey=True)
+    groups = words.groupby(["condition", "method"])
+    for panel, key in zip(axes.flat, (key for row in grid for key in row), strict=True):
+        draw_profile(panel, groups.get_group(key), "bits")
+        panel.set_title(f"{key[0]}, {METHODS[key[1]]}")
+    top = words.loc[words["condition"].isin([key[0] for row in grid for key in row]), "entropy"]
+    axes[0, 0].set_ylim(0, 1.08 * top.max())
+    figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    return figure
+
+
+def regression(regions: pd.DataFrame, line: dict[str, float]) -> Figure:
+    figure, [[axes]] = panels(size=(6, 3.6))
+    for condition, colour in RELATIVES.items():
+        own = regions[regions["condition"] == condition]
+        axes.plot(own["entropy_reduction"], own["rt_ms"], "o", color=colour, label=condition)
+    for region in regions[regions["region"] == MAIN_VERB_REGION].itertuples():
+        place = region.entropy_reduction, region.rt_ms
+        axes.annotate("hoped for", place, (-6, 4), textcoords="offset points", ha="right")
+    x = np.array([0, regions["entropy_reduction"].max()])
+    label = f"{line['alpha']:.2f} × reduction + {line['beta']:.0f}"
+    axes.plot(x, line["alpha"] * x + line["beta"], color=GREY, label=label)
+    axes.set(xlabel="mean entropy reduction in the region (bits)", ylabel="reading time (ms)")
+    axes.legend()
+    return figure
+
+
+def readers(times: pd.DataFrame, words: pd.DataFrame, line: dict[str, float]) -> Figure:
+    figure, [axes] = panels(1, 2, (10, 3.4), sharey=True)
+    for panel, (condition, colour) in zip(axes, RELATIVES.items(), strict=True):
+        own = times[times["condition"] == condition].groupby("position")["rt_ms"]
+        shown = words[words["condition"].eq(condition) & words["position"].isin(own.groups)]
+        mean, label = own.mean(), "readers (mean ± SE)"
+        panel.errorbar(mean.index, mean, own.sem(), fmt="o-", color=colour, label=label)
+        predicted = line["alpha"] * shown["entropy_reduction"] + line["beta"]
+        panel.plot(shown["position"], predicted, "s--", color=GREY, label="predicted")
+        panel.set_title(f"{condition} relative")
+        panel.legend(loc="upper left")
+        label_words(panel, shown)
+    axes[0].set_ylabel("reading time (ms)")
+    return figure

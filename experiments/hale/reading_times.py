@@ -1,0 +1,76 @@
+"""Entropy reduction against reading times for subject and object relatives.
+
+relative_clause_times.csv has the mean times of Grodner, Watson & Gibson (2000), as recorded in
+Tim Hunter's CCPC (timhunter/ccpc).
+"""
+
+from pathlib import Path
+
+import pandas as pd
+from scipy import stats
+
+from simcomp.analysis.regression import stepwise
+from simcomp.files import read_table
+
+MAIN_VERB_REGION = 5  # "hoped for"
+EMBEDDED_VERB = {"subject": 4, "object": 6}
+MAIN_VERB = {"subject": 10, "object": 10}
+
+
+def with_times(words: pd.DataFrame) -> pd.DataFrame:
+    numeric = ["position", "region", "rt_ms"]
+    times = read_table(Path(__file__).with_name("relative_clause_times.csv"), numeric)
+    return words.merge(times.frame(numeric), on=["condition", "position", "word"])
+
+
+def region_means(words: pd.DataFrame) -> pd.DataFrame:
+    regions = words.groupby(["condition", "region"], as_index=False)
+    return regions[["entropy_reduction", "rt_ms"]].mean()
+
+
+# RT = α · reduction + β
+def fit_line(means: pd.DataFrame) -> dict[str, float]:
+    fit = stepwise(means, "rt_ms", ["entropy_reduction"]).iloc[0]
+    alpha, r2, n = fit["coefficient"], fit["r2_added"], fit["n"]
+    beta = means["rt_ms"].mean() - alpha * means["entropy_reduction"].mean()
+    adjusted = 1 - (1 - r2) * (n - 1) / (n - 2)
+    return {"n": n, "alpha": alpha, "beta": beta, "r2": r2, "adjusted_r2": adjusted, "p": fit["p"]}
+
+
+def read_readers(folder: Path) -> pd.DataFrame:
+    """Grodner & Gibson's (2005) Experiment 1, up to the main verb, where all items are alike.
+
+    The file numbers the main verb 11; its 10 is an extra word in item 15. Item 0 is a stray row.
+    """
+    numeric = ["subject", "item", "word_position", "rawRT"]
+    table = read_table(folder / "GrodnerGibson2005E1.csv", ["condition", *numeric]).frame(numeric)
+    times = pd.DataFrame(
+        {
+            "reader": table["subject"],
+            "condition": table["condition"].map({"subjgap": "subject", "objgap": "object"}),
+            "position": table["word_position"].map({**{n: n for n in range(1, 10)}, 11: 10}),
+            "rt_ms": table["rawRT"],
+        }
+    )
+    kept = times[table["item"] > 0].dropna().astype({"position": int})
+    return kept.groupby(["reader", "condition", "position"], as_index=False).mean()
+
+
+def object_cost(readers: pd.DataFrame, words: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """Object minus subject relative at each verb: predicted, and within readers."""
+    times = readers.pivot(index="reader", columns=["condition", "position"], values="rt_ms")
+    bits = words.set_index(["condition", "position"])["entropy_reduction"]
+    rows = []
+    for verb, position in {"embedded": EMBEDDED_VERB, "main": MAIN_VERB}.items():
+        easy, hard = (("subject", position["subject"]), ("object", position["object"]))
+        cost = (times[hard] - times[easy]).dropna()
+        test = stats.ttest_1samp(cost, 0)
+        low, high = test.confidence_interval()
+        predicted = {
+            "bits": bits[hard] - bits[easy],
+            "predicted_ms": alpha * (bits[hard] - bits[easy]),
+        }
+        observed = {"observed_ms": cost.mean(), "low": low, "high": high, "p": test.pvalue}
+        counts = {"readers_slower": int((cost > 0).sum()), "readers": len(cost)}
+        rows.append({"verb": verb, **predicted, **observed, **counts})
+    return pd.DataFrame(rows)

@@ -1,0 +1,1 @@
+"""Surprisal and entropy reduction against reading times in Natural Stories (Futrell et al.)."""

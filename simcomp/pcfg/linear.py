@@ -1,0 +1,49 @@
+"""Sums over paths of any length: (I − P)⁻¹ = I + P + P² + …"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.linalg import SuperLU, splu
+
+Indices = NDArray[np.uint32]
+Weights = NDArray[np.complexfloating[Any, Any]]
+
+
+class Steps(NamedTuple):
+    """A linear map as updates to make in order: v[target] += weight · v[source]."""
+
+    target: Indices
+    source: Indices
+    weight: Weights
+
+
+def matrix(rows: Any, columns: Any, values: Any, size: int) -> sparse.csc_array:
+    """A square matrix in which repeated entries add up."""
+    places = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+    result = sparse.csc_array((values, places), shape=(size, size))
+    result.eliminate_zeros()
+    return result
+
+
+def factorise(paths: sparse.csc_array) -> SuperLU:
+    """LU of I − P. Pivoting on the diagonal keeps an impossible path at exactly zero."""
+    system = sparse.eye_array(paths.shape[0], format="csc") - paths
+    return splu(system.tocsc(), diag_pivot_thresh=0, options={"SymmetricMode": True})
+
+
+def closure(paths: sparse.csc_array) -> Steps:
+    """v ↦ (I − P)⁻¹v by forward and back substitution, which stay sparse where the inverse
+    would not."""
+    lu = factorise(paths)
+    lower, upper, pivots = lu.L.tocoo(), lu.U.tocoo(), lu.U.diagonal()
+    # Columns of L from the left; then of U from the right, each starting with its pivot.
+    forward = np.flatnonzero(lower.row != lower.col)
+    back = np.lexsort((-upper.row, -upper.col))
+    scaled = np.where(upper.row == upper.col, 1 / pivots[upper.col] - 1, -upper.data)
+    target = np.r_[lower.row[forward], upper.row[back]]
+    source = np.r_[lower.col[forward], upper.col[back]]
+    weight = np.r_[-lower.data[forward], scaled[back]]
+    symbol, used = np.argsort(lu.perm_c).astype(np.uint32), weight != 0
+    return Steps(symbol[target[used]], symbol[source[used]], weight[used])
