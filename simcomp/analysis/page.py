@@ -3,6 +3,8 @@
 import base64
 import io
 import warnings
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,12 +27,13 @@ def png(figure: "Figure") -> bytes:
 
 
 class Page:
-    """Blocks in reading order. With `echo`, a text or table also goes to the terminal."""
+    """Blocks in reading order. Warnings, and blocks with `echo`, also go to the terminal."""
 
     def __init__(self, title: str) -> None:
         self.title = title
         self.blocks: list[dict[str, Any]] = []
         self.images: dict[str, bytes] = {}
+        self._echoes: list[Callable[[], None]] = []
 
     def heading(self, text: str) -> None:
         self.blocks.append({"kind": "heading", "text": text})
@@ -38,18 +41,26 @@ class Page:
     def text(self, text: str, *, echo: bool = False) -> None:
         self.blocks.append({"kind": "text", "text": text})
         if echo:
-            say(text)
+            self._echoes.append(partial(say, text))
 
     def warning(self, text: str) -> None:
         self.blocks.append({"kind": "warning", "text": text})
-        say(text, style="bold yellow")
+        self._echoes.append(partial(say, text, "bold yellow"))
 
     def table(self, frame: pd.DataFrame, title: str = "", *, echo: bool = False) -> None:
         numeric = [pd.api.types.is_numeric_dtype(column) for _, column in frame.items()]
         block = {"header": list(frame.columns), "rows": as_text(frame), "numeric": numeric}
         self.blocks.append({"kind": "table", "text": title, **block})
         if echo:
-            show(frame, title)
+            self.terminal(frame, title)
+
+    def terminal(self, frame: pd.DataFrame, title: str = "") -> None:
+        """A table for the terminal alone."""
+        self._echoes.append(partial(show, frame, title))
+
+    def extend(self, other: "Page") -> None:
+        self.blocks += other.blocks
+        self._echoes += other._echoes
 
     def figure(self, figure: "Figure", caption: str = "", name: str = "") -> None:
         """A figure with a `name` is also kept in `images`."""
@@ -62,7 +73,14 @@ class Page:
     def explorer(self, data: dict[str, Any]) -> None:
         self.blocks.append({"kind": "explorer", "data": data})
 
-    def write(self, path: Path) -> None:
+    def echo(self) -> None:
+        for echo in self._echoes:
+            echo()
+
+    def write(self, path: Path, *, echo: bool = True) -> None:
+        """The terminal comes second, so that a closed pipe costs no report."""
         templates = Environment(loader=PackageLoader("simcomp.analysis"), autoescape=True)
         page = templates.get_template("page.html")
         write_text(page.render(title=self.title, blocks=self.blocks), path)
+        if echo:
+            self.echo()

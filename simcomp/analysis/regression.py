@@ -6,8 +6,6 @@ from math import comb
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtrc
-from statsmodels.regression.linear_model import OLS
 
 from simcomp.arrays import Floats
 
@@ -24,6 +22,18 @@ def _correlations(values: Floats) -> Floats:
     varies = length > TINY * np.linalg.norm(values, axis=0)
     unit = centred / np.where(varies, length, np.inf)
     return unit.T @ unit
+
+
+def _complete_rows(table: pd.DataFrame, columns: Sequence[str]) -> Floats:
+    values = table[list(columns)].to_numpy(dtype=float, na_value=np.nan)
+    return values[np.isfinite(values).all(axis=1)]
+
+
+def correlations(table: pd.DataFrame, columns: Sequence[str]) -> Floats:
+    """Over the rows in which all `columns` are defined. A constant has none."""
+    values = _complete_rows(table, columns)
+    matrix = _correlations(values) if len(values) else np.zeros((len(columns),) * 2)
+    return np.where(np.outer(matrix.diagonal(), matrix.diagonal()) > 0, matrix, np.nan)
 
 
 def _forward_order(correlations: Floats) -> list[int]:
@@ -64,13 +74,15 @@ def stepwise(table: pd.DataFrame, outcome: str, predictors: Sequence[str]) -> pd
     `p_coefficient` are the full model's. `share` is the gain averaged over all orders.
     Rows with an undefined value are dropped and counted. What the data cannot decide is empty.
     """
-    values = table[[*predictors, outcome]].to_numpy(dtype=float, na_value=np.nan)
-    values = values[np.isfinite(values).all(axis=1)]
+    from scipy.special import fdtrc
+    from statsmodels.regression.linear_model import OLS  # slow to load, and `check` needs none
+
+    values = _complete_rows(table, [*predictors, outcome])
     n, k = len(values), len(predictors)
     found = {name: np.full(k, np.nan) for name in COLUMNS}
     order: list[int] = []
-    if n > k + 1 and (correlations := _correlations(values))[-1, -1] > 0:
-        order = _forward_order(correlations)
+    if n > k + 1 and (matrix := _correlations(values))[-1, -1] > 0:
+        order = _forward_order(matrix)
         centred = values - values.mean(axis=0)
         fit = OLS(centred[:, -1], np.c_[np.ones(n), centred[:, order]]).fit(method="qr")
         explained = fit.model.effects[1:] ** 2  # sequential sums of squares
@@ -82,7 +94,7 @@ def stepwise(table: pd.DataFrame, outcome: str, predictors: Sequence[str]) -> pd
         found["r2_added"][:] = 0
         found["r2_added"][order] = explained / fit.centered_tss
         found["coefficient"][order], found["se"][order] = fit.params[1:], fit.bse[1:]
-        found["share"] = _shares(correlations)
+        found["share"] = _shares(matrix)
     order += [j for j in range(k) if j not in order]
     fixed = {"step": np.arange(1, k + 1), "predictor": [predictors[j] for j in order], "n": n}
     ordered = {name: column[order] for name, column in found.items()}

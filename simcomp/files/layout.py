@@ -36,7 +36,7 @@ def rows(text: str, separator: str, quoted: bool = True) -> Iterator[Row]:
 
 
 def rejoin(cells: list[str], separator: str) -> list[str]:
-    """Undo the splitting of unquoted atoms: `play(heidi` and `chess)` are one cell."""
+    """Undo the splitting of unquoted atoms: `f(a` and `b)` are one cell."""
     joined: list[str] = []
     depth = 0
     for cell in cells:
@@ -74,6 +74,4 @@ def find_layout(text: str, is_header: Callable[[list[str], list[str]], bool]) ->
                 found.append(Layout(separator, quoted, line, header))
                 break
     # Titles are full of spaces, so the space is the last resort.
-    return min(
-        found, key=lambda it: (it.separator == " ", -len(it.header), it.line), default=None
-    )
+    return min(found, key=lambda it: (it.separator == " ", -len(it.header), it.line), default=None)

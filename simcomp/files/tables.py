@@ -6,14 +6,17 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from simcomp.arrays import Floats
 from simcomp.errors import InputError
 from simcomp.files.layout import Layout, find_layout, rejoin, rows
 from simcomp.files.text import read_text, replacing
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MISSING = {"", "na", "n/a", "nan", "#n/a", "null"}
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
@@ -69,8 +72,10 @@ class Table:
             )
         return np.array(["nan" if c in MISSING else c.replace(",", ".") for c in cells], float)
 
-    def frame(self, numeric: Sequence[str] = ()) -> pd.DataFrame:
+    def frame(self, numeric: Sequence[str] = ()) -> "pd.DataFrame":
         """Every column as text, but for those named."""
+        import pandas as pd  # late, so that a run claims its folder at once
+
         return pd.DataFrame(
             {name: (self.numbers if name in numeric else self.text)(name) for name in self.columns}
         )
@@ -148,23 +153,25 @@ def read_matrix(path: str | Path) -> Table:
     return _read_rows(Path(path), text, layout, layout.header)
 
 
-def read_sentences(path: str | Path, optional: Sequence[str] = ()) -> Table:
-    """One sentence a line, or a .csv or .tsv table with a `sentence` column."""
+def read_sentences(
+    path: str | Path, optional: Sequence[str] = (), column: str = "sentence"
+) -> Table:
+    """One sentence a line, or a .csv or .tsv table with that `column`."""
     if Path(path).suffix.casefold() in (".csv", ".tsv"):
-        table = read_table(path, ["sentence"], optional)
-        table.text("sentence", gaps=False)
+        table = read_table(path, [column], optional)
+        table.text(column, gaps=False)
         return table
     lines = {n: line for n, line in enumerate(read_text(path).split("\n"), 1) if line.strip()}
     if not lines:
-        raise InputError(f"{path}: no sentences. Write one on each line.")
-    return Table(Path(path), {"sentence": list(lines.values())}, list(lines))
+        raise InputError(f"{path}: empty. Write one {column} on each line.")
+    return Table(Path(path), {column: list(lines.values())}, list(lines))
 
 
 def _inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
-def write_table(frame: pd.DataFrame, path: str | Path, separator: str = ",") -> None:
+def write_table(frame: "pd.DataFrame", path: str | Path, separator: str = ",") -> None:
     """At full precision. Text that a spreadsheet would run gets a leading apostrophe."""
     text = frame.select_dtypes(exclude=["number", "bool", "boolean"])
     safe = frame.assign(**{name: column.map(_inert) for name, column in text.items()})

@@ -8,12 +8,14 @@ from simcomp.errors import InputError
 
 SUMMARY = "summary.json"  # written last: a folder that has it is finished
 CONFIG = "config.yaml"  # written first by `run`: a folder that has it can be resumed
+WEIGHTS = "weights.safetensors"
 FAILED = "failed.txt"
 OUTPUTS = {
-    "run": "words.csv regression.csv sentences.csv vectors.csv curve.csv systematicity.csv inputs",
+    "run": "words.csv regression.csv sentences.csv vectors.csv curve.csv beliefs.csv "
+    "systematicity.csv weights.safetensors inputs figures",
     "read": "words.csv inferences.csv items.csv conditions.csv contrasts.csv",
-    "regress": "regression.csv pooled.csv runs.csv",
-    "check": "priors.csv queries.csv sentences.csv",
+    "regress": "regression.csv pooled.csv effects.csv runs.csv",
+    "check": "priors.csv beliefs.csv queries.csv sentences.csv",
     "parse": "words.csv",
     "export": "sentences.set sentences.csv space.vectors world.observations network.weights",
 }

@@ -1,0 +1,2 @@
+# A table with the columns group, words and meaning.
+path: ???

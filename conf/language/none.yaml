@@ -1,0 +1,2 @@
+# For checking or exporting a world alone.
+kind: none

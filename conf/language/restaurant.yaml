@@ -1,0 +1,3 @@
+kind: rules
+file: restaurant.language
+length_bias: 1.0

@@ -1,0 +1,7 @@
+# @package _global_
+defaults:
+  - override /train: bptt
+
+model:
+  _target_: simcomp.network.recurrent.GRU
+  hidden: 120

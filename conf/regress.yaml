@@ -1,0 +1,14 @@
+defaults:
+  - base
+  - _self_
+
+runs: ???
+outcomes: [time, time_ideal]
+predictors: [s_syn, dh_syn, s_sem, dh_sem, position]
+shared_rows: false  # true keeps only the prefixes that are defined in every run
+
+hydra:
+  help:
+    header: |
+      Stepwise regression on logged data. runs is a run, a folder of runs, a table,
+      wandb://ENTITY/PROJECT[/RUN], or a list of these: runs=[A,B].

@@ -1,0 +1,11 @@
+# Minibatches, with backpropagation through time.
+defaults:
+  - criterion
+  - _self_
+
+rule: bptt
+optimizer:
+  _target_: torch.optim.Adam
+  lr: 0.003
+batch_size: 64
+device: cpu

@@ -1,0 +1,2 @@
+kind: rules
+file: frank.world

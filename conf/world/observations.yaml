@@ -1,0 +1,2 @@
+kind: observations
+path: null

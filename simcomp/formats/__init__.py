@@ -1,0 +1,1 @@
+"""The files of dispace and Mesh, the tools that the field has used."""

@@ -1,0 +1,1 @@
+"""Rules or a table → sentences with meanings → prefix tree."""

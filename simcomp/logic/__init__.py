@@ -1,0 +1,1 @@
+"""Formulas: notation, grounding, equivalence, and evaluation over vectors."""

@@ -1,0 +1,176 @@
+"""From a syntax tree with variables and quantifiers to propositional formulas.
+
+A tree is checked and translated once, into a function from bindings to a formula.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import product
+from math import prod
+from typing import Any
+
+from lark import Token
+
+from simcomp.errors import nearest
+from simcomp.logic import formula as f
+from simcomp.logic.formula import FALSE, MAX_DEPTH, MAX_SIZE, TRUE, Formula
+from simcomp.logic.scope import Definition, Members, Scope
+from simcomp.logic.syntax import Node, Source
+
+Bindings = dict[str, Any]  # variable → constant, and part of a rule → its meaning
+Ground = Callable[[Bindings], Formula]
+
+
+@dataclass(frozen=True)
+class Context:
+    scope: Scope
+    source: Source
+    variables: frozenset[str] = frozenset()
+    parts: Mapping[str, int] = field(default_factory=dict)  # with their numbers of parameters
+    repeats: int = 1  # how often the enclosing quantifiers ground this place
+    work: list[int] = field(default_factory=lambda: [0])
+
+    def bind(self, node: Node) -> tuple["Context", Callable[[Bindings], Iterator[Bindings]]]:
+        """The context inside a quantifier, and the bindings that it ranges over."""
+        names: list[str] = []
+        domains = []
+        for pattern, domain in (binding.children for binding in node.children):
+            own = [pattern] if isinstance(pattern, Token) else pattern.children
+            domains.append(self.domain(domain, len(own)))
+            names += map(str, own)
+        repeats = self.repeats * prod(map(len, domains))
+        self.spend(node, repeats)
+        rows = [dict(zip(names, sum(row, ()), strict=True)) for row in product(*domains)]
+        inner = replace(self, variables=self.variables | set(names), repeats=repeats)
+        return inner, lambda outer: (outer | row for row in rows)
+
+    def domain(self, node: Node, width: int) -> Members:
+        (item,) = node.children
+        if isinstance(item, Token):
+            members = self.scope.named_set(item, self.source)
+        else:
+            for name in item.scan_values(lambda name: name not in self.scope.sets):
+                replace(self, variables=frozenset()).name(name)
+            members = self.scope.members(item, self.source)
+        if len(members[0]) != width:
+            raise self.source.error(node, f"each member has {len(members[0])} names, not {width}.")
+        return members
+
+    def name(self, token: Token) -> Callable[[Bindings], str]:
+        name = str(token)
+        if name in self.variables:
+            return lambda bound: bound[name]
+        if name not in self.scope.constants:
+            hint = nearest(name, sorted(self.scope.constants | self.variables))
+            raise self.source.error(token, f"'{name}' is in no set or atom.{hint}")
+        return lambda _: name
+
+    def spend(self, node: Node, amount: int) -> None:
+        self.work[0] += amount
+        if self.work[0] > MAX_SIZE:
+            raise self.source.error(
+                node, f"this expands to over {MAX_SIZE:,} parts. Nest fewer quantifiers."
+            )
+
+
+def translate(node: Node, context: Context, depth: int = 1) -> Ground:
+    _refuse_depth(node, context, depth)
+    context.spend(node, context.repeats)
+    children: list[Any] = node.children
+
+    def inner(nodes: list[Node], within: Context = context) -> list[Ground]:
+        return [translate(child, within, depth + 1) for child in nodes]
+
+    match node.data:
+        case "term":
+            return _term(node, context, depth)
+        case "true" | "false":
+            return lambda _: TRUE if node.data == "true" else FALSE
+        case "negation":
+            (operand,) = inner(children)
+            return lambda bound: f.negation(operand(bound))
+        case "conjunction" | "disjunction":
+            join = f.conjunction if node.data == "conjunction" else f.disjunction
+            operands = inner(children)
+            return lambda bound: join(operand(bound) for operand in operands)
+        case "implies":
+            left, right = inner(children)
+            return lambda bound: f.disjunction([f.negation(left(bound)), right(bound)])
+        case "iff":
+            left, right = inner(children)
+            return lambda bound: f.equivalence(left(bound), right(bound))
+        case "comparison":
+            a, b, equal = context.name(children[0]), context.name(children[2]), children[1] == "="
+            return lambda bound: TRUE if (a(bound) == b(bound)) == equal else FALSE
+        case "membership":
+            a, members = context.name(children[0]), set(context.domain(children[1], 1))
+            return lambda bound: TRUE if (a(bound),) in members else FALSE
+        case "count_of":
+            operands, counted = inner(children[2:]), _counter(node)
+            return lambda bound: counted(operand(bound) for operand in operands)
+    within, extend = context.bind(children[-2])
+    (body,) = inner(children[-1:], within)
+    over = {"some": f.disjunction, "every": f.conjunction}.get(node.data) or _counter(node)
+    return lambda bound: over(map(body, extend(bound)))
+
+
+def _refuse_depth(node: Node, context: Context, depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise context.source.error(node, f"nested over {MAX_DEPTH} deep. Simplify the formula.")
+
+
+def _counter(node: Node) -> Callable[[Any], Formula]:
+    operator, bound = " ".join(str(node.children[0]).split()), int(str(node.children[1]))
+    return lambda formulas: f.count(operator, bound, formulas)
+
+
+def template(node: Node, context: Context, depth: int = 1) -> str:
+    """A term as a format string, with a field for each variable."""
+    _refuse_depth(node, context, depth)
+    name, *arguments = node.children
+    if arguments:
+        return f"{name}({','.join(template(a, context, depth + 1) for a in arguments)})"
+    return f"{{0[{name}]}}" if name in context.variables else str(name)
+
+
+def _term(node: Node, context: Context, depth: int) -> Ground:
+    head, *arguments = node.children
+    name, atoms = str(head), context.scope.atoms
+    definition = context.scope.definitions.get(name)
+    if name in context.parts or definition:
+        wanted = len(definition.parameters) if definition else context.parts[name]
+        if len(arguments) != wanted or any(len(a.children) > 1 for a in arguments):
+            raise context.source.error(node, f"'{name}' takes {wanted} plain names as arguments.")
+        values = [context.name(a.children[0]) for a in arguments]
+        if definition is None:
+            return lambda bound: bound[name](*[value(bound) for value in values])
+        names = definition.parameters
+        within = replace(context, source=definition.source, variables=frozenset(names), parts={})
+        body = translate(definition.body, within, depth + 1)
+        return lambda bound: body({n: v(bound) for n, v in zip(names, values, strict=True)})
+    fill = template(node, context).format
+
+    def ground(bound: Bindings) -> Formula:
+        if found := atoms.get(text := fill(bound)):
+            return found
+        hint = nearest(text, [*atoms, *context.parts, *context.scope.definitions])
+        raise context.source.error(node, f"there is no atom '{text}'.{hint}")
+
+    return ground
+
+
+def declare(statement: Node, scope: Scope, source: Source) -> None:
+    """Add a `set` or a `define` to the scope."""
+    if statement.data == "set":
+        return scope.add_set(statement, source)
+    name, parameters, body = statement.children
+    if name in scope.definitions or any(a.partition("(")[0] == name for a in scope.atoms):
+        raise source.error(name, f"'{name}' is already an atom or a definition. Rename it.")
+    names = list(map(str, parameters.children))
+    translate(body, Context(scope, source, frozenset(names)))
+    scope.definitions[str(name)] = Definition(names, body, source)
+
+
+def parse_formula(text: str, scope: Scope, where: str = "") -> Formula:
+    source = Source(text, where or f"'{text[:80]}'", numbered=False)
+    return translate(source.parse("lone").children[0], Context(scope, source))({})

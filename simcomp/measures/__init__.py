@@ -1,0 +1,1 @@
+"""Information and processing measures for each word, in nats."""

@@ -1,0 +1,65 @@
+"""The paper's learning rule: an SRN's weights, laid out for the kernel and back."""
+
+from typing import Any
+
+import numpy as np
+from torch import nn
+
+from simcomp.arrays import Ints, Singles
+from simcomp.errors import InputError
+from simcomp.network.kernel import BLOCK, STRIP, learn
+from simcomp.network.recurrent import SRN
+from simcomp.network.simd import LANES, aligned, padded
+from simcomp.network.task import Task
+
+
+def _pad(values: Any, *shape: int) -> Singles:
+    room = aligned(*shape)
+    room[tuple(map(slice, values.shape))] = values
+    return room
+
+
+class Backprop:
+    def __init__(self, network: nn.Module, task: Task, learning_rate: float) -> None:
+        if type(network) is not SRN:
+            raise InputError("The per-word rule trains only the SRN. Add train=bptt.")
+        self._network, self._task, self._rate = network, task, learning_rate
+        self._words = task.tree.word[task.tree.paths]
+        flushed = np.where(task.targets < 1e-20, 0, task.targets)
+        self._targets = _pad(flushed, len(flushed), padded(flushed.shape[1], BLOCK))
+
+    def learn(self, sentences: Ints) -> None:
+        net, task = self._network, self._task
+        parameters = net.w_in, net.w_rec, net.bias, net.output.weight, net.output.bias
+        w_in, w_rec, bias, w_out, b_out = (p.detach().numpy() for p in parameters)
+        units, outputs = len(bias), self._targets.shape[1]
+        width = padded(units, STRIP)
+        plain = [
+            _pad(w_in, width, w_in.shape[1]),
+            _pad(w_rec, width, units),
+            _pad(bias, width),
+            _pad(w_out, outputs, width),
+            _pad(b_out, outputs),
+        ]
+        # Views in the order in which the kernel sweeps them.
+        swept = [
+            plain[0].T,
+            plain[1].reshape(-1, STRIP, units).swapaxes(1, 2),
+            plain[2],
+            plain[3].reshape(-1, 8, width // LANES, LANES).swapaxes(1, 2),
+            plain[4],
+        ]
+        flat = [_pad(view.ravel(), view.size) for view in swept]
+        real, rates = _pad(np.ones(units), width), _pad(np.full(len(b_out), self._rate), outputs)
+        lesson = sentences, task.tree.starts, self._words, task.situation, self._targets.ravel()
+        learn(*lesson, *flat, real, rates, aligned(5, width), aligned(outputs))  # type: ignore[call-arg]
+        for view, learnt in zip(swept, flat, strict=True):
+            view[...] = learnt.reshape(view.shape)
+        for parameter, values in zip((w_in, w_rec, bias, w_out, b_out), plain, strict=True):
+            parameter[...] = values[tuple(map(slice, parameter.shape))]
+
+    def state_dict(self) -> dict[str, Any]:
+        return {}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        """The rule remembers nothing between words."""

@@ -1,0 +1,47 @@
+"""Minibatch backpropagation through time, for any network and any torch optimiser."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+from torch.optim import Optimizer
+
+from simcomp.arrays import Ints
+from simcomp.network.forward import one_hot, padded_paths
+from simcomp.network.task import Task
+
+
+class ThroughTime:
+    """Trains on the device that the network is on."""
+
+    def __init__(
+        self, network: nn.Module, task: Task, optimizer: Optimizer, batch_size: int
+    ) -> None:
+        self._network, self._task, self._batch_size = network, task, batch_size
+        self._optimizer = optimizer
+        flushed = np.where(task.targets < 1e-20, 0, task.targets)
+        self._targets = torch.as_tensor(flushed).to(next(network.parameters()))
+
+    # loss = the mean over sentences of Σ_words ½‖output − μ(sentence)‖²
+    def _backward(self, sentences: Ints) -> Any:
+        tree, like = self._task.tree, self._targets
+        paths = padded_paths(tree, sentences)
+        outputs = self._network(one_hot(tree.word[paths], tree, like))
+        errors = (outputs - like[self._task.situation[sentences]][:, None]).square().sum(dim=-1)
+        loss = (errors * torch.as_tensor(paths > 0).to(like)).sum() / (2 * len(sentences))
+        self._optimizer.zero_grad()
+        loss.backward()
+        return loss
+
+    def learn(self, sentences: Ints) -> None:
+        self._network.train()
+        for batch in np.split(sentences, range(self._batch_size, len(sentences), self._batch_size)):
+            self._optimizer.step(partial(self._backward, batch))
+
+    def state_dict(self) -> dict[str, Any]:
+        return self._optimizer.state_dict()
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        self._optimizer.load_state_dict(state)

@@ -1,0 +1,141 @@
+"""Sixteen float32 lanes as one numba value.
+
+LLVM maps them to the registers that the processor has: one with AVX-512, two with AVX2,
+four with NEON or SSE. Loads and stores index flat arrays and are not bounds-checked.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+from simcomp.arrays import Singles
+
+LANES = 16
+_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_INTEGERS = ir.VectorType(ir.IntType(32), LANES)
+
+
+class Lanes(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+lanes = Lanes()
+register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def aligned(*shape: int) -> Singles:
+    """Zeros that start on a cache line."""
+    size = int(np.prod(shape))
+    room = np.zeros(size + LANES, np.float32)
+    start = -room.ctypes.data % 64 // 4
+    return room[start : start + size].reshape(shape)
+
+
+def padded(size: int, multiple: int) -> int:
+    return -(-size // multiple) * multiple
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    return builder.bitcast(builder.gep(data, [values[1]]), _VECTOR.as_pointer())
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), align=4)
+
+    return lanes(array, types.int64), emit
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, signature, values), align=4)
+
+    return types.void(array, types.int64, lanes), emit
+
+
+def _emitting(signature: Any, body: Callable[..., Any]) -> Any:
+    return signature, lambda _, builder, __, values: body(builder, *values)
+
+
+def _shuffle(builder: Any, a: Any, b: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(a, b, ir.Constant(_INTEGERS, order))
+
+
+@intrinsic
+def splat(_: Any, value: Any) -> Any:
+    """The same number in every lane."""
+
+    def body(builder: Any, x: Any) -> Any:
+        first = builder.insert_element(ir.Constant(_VECTOR, None), x, ir.IntType(32)(0))
+        return _shuffle(builder, first, first, [0] * LANES)
+
+    return _emitting(lanes(types.float32), body)
+
+
+@intrinsic
+def fold(_: Any, a: Any, b: Any) -> Any:
+    """Sums of neighbouring lanes: those of a, then those of b."""
+
+    def body(builder: Any, x: Any, y: Any) -> Any:
+        even, odd = (_shuffle(builder, x, y, list(range(k, 2 * LANES, 2))) for k in (0, 1))
+        return builder.fadd(even, odd)
+
+    return _emitting(lanes(lanes, lanes), body)
+
+
+@intrinsic
+def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a·b + c"""
+
+    def body(builder: Any, *values: Any) -> Any:
+        kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
+        name = f"llvm.fmuladd.v{LANES}f32"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+    return _emitting(lanes(lanes, lanes, lanes), body)
+
+
+@intrinsic
+def clip(_: Any, value: Any, low: Any, high: Any) -> Any:
+    def body(builder: Any, x: Any, lowest: Any, highest: Any) -> Any:
+        x = builder.select(builder.fcmp_ordered("<", x, lowest), lowest, x)
+        return builder.select(builder.fcmp_ordered(">", x, highest), highest, x)
+
+    return _emitting(lanes(lanes, lanes, lanes), body)
+
+
+@intrinsic
+def as_exponent(_: Any, value: Any) -> Any:
+    """The float whose exponent field is the lowest bits of `value`."""
+
+    def body(builder: Any, x: Any) -> Any:
+        shifted = builder.shl(builder.bitcast(x, _INTEGERS), ir.Constant(_INTEGERS, [23] * LANES))
+        return builder.bitcast(shifted, _VECTOR)
+
+    return _emitting(lanes(lanes), body)
+
+
+def _define(symbol: Callable[[Any, Any], Any], instruction: str) -> None:
+    @intrinsic
+    def lanewise(_: Any, a: Any, b: Any) -> Any:
+        return _emitting(lanes(lanes, lanes), getattr(ir.IRBuilder, instruction))
+
+    @overload(symbol)
+    def _(a, b):  # type: ignore[no-untyped-def]  # numba compares the two signatures
+        return (lambda a, b: lanewise(a, b)) if a == b == lanes else None
+
+
+_define(operator.add, "fadd")
+_define(operator.sub, "fsub")
+_define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")

@@ -1,0 +1,64 @@
+"""What a network has to learn, and the errors to judge it by."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from simcomp.arrays import Bools, Floats, Ints
+from simcomp.language.tree import PrefixTree
+
+
+@dataclass(frozen=True)
+class Task:
+    """After every word of a sentence, the target is the vector of the whole sentence.
+
+    An error is the squared error at the last word, summed over the sentences that are `judged`.
+    """
+
+    tree: PrefixTree
+    weights: Floats  # 0 for a sentence that is held out
+    situation: Ints
+    targets: Floats  # one row for each situation
+
+    @cached_property
+    def judged(self) -> Ints:
+        """The trained sentences. If those that can go on leave an ideal learner no clear lead
+        over a constant, only the others."""
+        trained = np.flatnonzero(self.weights)
+        if self._floor(trained) < self._baseline(trained) / 2:
+            return trained
+        return trained[~self._goes_on[trained]]
+
+    @cached_property
+    def baseline(self) -> float:
+        """The error of the best constant output."""
+        return self._baseline(self.judged)
+
+    @cached_property
+    def floor(self) -> float:
+        """The error of an ideal learner, whose output is the mean target of what may follow."""
+        return self._floor(self.judged)
+
+    # (baseline − error) / (baseline − floor)
+    def gap_closed(self, error: float) -> float:
+        gap = self.baseline - self.floor
+        if gap < 1e-20:  # all targets are the same: measure against a miss of 0.1 a unit
+            gap = 0.01 * len(self.judged) * self.targets.shape[1]
+        return 1 - (error - self.floor) / gap
+
+    @cached_property
+    def _goes_on(self) -> Bools:
+        return np.isin(self.tree.ends, self.tree.parent[self.tree.total(self.weights) > 0])
+
+    def _baseline(self, sentences: Ints) -> float:
+        uses = np.bincount(self.situation[sentences], minlength=len(self.targets))
+        return float(uses @ np.square(self.targets - uses @ self.targets / uses.sum()).sum(axis=1))
+
+    def _floor(self, sentences: Ints) -> float:
+        tree, unfinished = self.tree, sentences[self._goes_on[sentences]]
+        entries = self.weights[tree.owners], (tree.paths, self.situation[tree.owners])
+        following = csr_array(entries, shape=(len(tree), len(self.targets)))[tree.ends[unfinished]]
+        ideal = following @ self.targets / following.sum(axis=1)[:, None]
+        return float(np.square(ideal - self.targets[self.situation[unfinished]]).sum())

@@ -1,0 +1,1 @@
+"""From settings to results: the science, wired to files and run folders."""

@@ -1,0 +1,87 @@
+"""A trained network for a run: taken up from its checkpoint, reused from another run, or new."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from torch import nn
+
+from simcomp.errors import InputError
+from simcomp.network.training import Criterion, History, train
+from simcomp.pipeline.materials import Materials
+from simcomp.pipeline.networks import initial_network, learning_rule, training_key
+from simcomp.pipeline.settings import RunSettings
+from simcomp.tracking.checkpoint import load_checkpoint, save_checkpoint
+from simcomp.tracking.claim import SUMMARY, WEIGHTS
+from simcomp.tracking.summary import read_summary
+
+CHECKPOINT_SECONDS = 1.0
+
+
+class Trained(NamedTuple):
+    network: nn.Module
+    history: History
+    converged: bool
+    key: str
+    reused_from: str | None
+
+
+def _donor(reuse: bool | str, key: str, folder: Path) -> Path | None:
+    """A finished run that trained the same network: the one named, or one nearby."""
+    if isinstance(reuse, str):
+        if read_summary(Path(reuse)).get("training_key") != key:
+            raise InputError(
+                f"reuse={reuse}: that network was trained otherwise. Give the same seed, world, "
+                "language, space, model and train settings, or leave reuse out."
+            )
+        return Path(reuse)
+    places = (folder.parent, "*"), (Path("outputs"), "*"), (Path("outputs"), "*/*")
+    for summary in (s for root, depth in places if reuse for s in root.glob(f"{depth}/{SUMMARY}")):
+        with suppress(InputError):
+            if read_summary(summary.parent).get("training_key") == key:
+                load_checkpoint(summary.parent)
+                return summary.parent
+    return None
+
+
+def trained_network(
+    settings: RunSettings,
+    materials: Materials,
+    folder: Path,
+    watch: Callable[[dict[str, float]], None],
+) -> Trained:
+    task, plan = materials.task, settings.train
+    network = initial_network(settings, task, materials.inputs if settings.model.path else None)
+    key, rule = training_key(settings, network, task), learning_rule(plan, network, task)
+    history = History(np.zeros(len(task.weights), np.int64))
+    origin = folder if (folder / WEIGHTS).exists() else _donor(settings.reuse, key, folder)
+    if origin:
+        parameters, history, state = load_checkpoint(origin)
+        network.load_state_dict(parameters)
+        if state:
+            rule.load_state_dict(state)
+    criterion = Criterion(plan.gap_closed, plan.error_share)
+    least, most = (5_000, 200_000) if plan.rule == "backprop" else (2_000, 20_000)
+    blocks = train(
+        network,
+        rule,
+        task,
+        history,
+        criterion=criterion,
+        max_sentences=plan.max_sentences,
+        check_every=plan.check_every
+        or min(max(least, 5_000 * -(-len(task.weights) // 1_500)), most),
+        seed=settings.seed,
+    )
+    saved = -np.inf
+    for _ in blocks:
+        watch(history.curve[-1])
+        if time.monotonic() - saved > CHECKPOINT_SECONDS:
+            save_checkpoint(folder, network, history, rule.state_dict())
+            saved = time.monotonic()
+    save_checkpoint(folder, network, history, {})
+    reused = str(origin) if origin and origin != folder else None
+    return Trained(network, history, criterion.met(history.curve[-1]), key, reused)

@@ -1,0 +1,43 @@
+"""The base of every command's settings: a bad value is refused before any work."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from simcomp.errors import InputError
+
+# One name, or a list of them.
+Names = Annotated[
+    list[str], BeforeValidator(lambda v: v if isinstance(v, list) else [v]), Field(min_length=1)
+]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
+
+    @classmethod
+    def parse(cls, config: dict[str, Any]) -> Self:
+        try:
+            return cls.model_validate(config)
+        except ValidationError as error:
+            fault = error.errors()[0]
+        if fault["type"] == "value_error":
+            raise InputError(str(fault["ctx"]["error"]))
+        key, node = [], config
+        for part in fault["loc"]:  # without the names of the union members tried
+            if isinstance(node, dict) and (part in node or part == fault["loc"][-1]):
+                key.append(str(part))
+                node = node.get(str(part))  # type: ignore[assignment]
+        if fault["type"] == "missing":
+            raise InputError(f"{'.'.join(key)} is required.")
+        if fault["type"] == "extra_forbidden":
+            raise InputError(f"there is no setting '{'.'.join(key)}'. --help lists the settings.")
+        hint = " Put it in quotes." if fault["type"] == "string_type" and fault["input"] else ""
+        reason = fault["msg"].replace("Input should", "it should")
+        raise InputError(f"{'.'.join(key)}={fault['input']}: {reason}.{hint}")

@@ -1,0 +1,1 @@
+"""Samples of the world → situation vectors; beliefs."""

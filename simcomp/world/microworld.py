@@ -1,0 +1,87 @@
+"""A world given by laws: P(state) ∝ the product of the factors whose condition holds in it."""
+
+from collections import defaultdict
+from contextlib import suppress
+
+import numpy as np
+
+from simcomp.arrays import Bools, Floats
+from simcomp.errors import InputError
+from simcomp.logic.compiler import MAX_NODES, Function, Logic, TooLarge
+from simcomp.logic.diagram import Diagram
+from simcomp.logic.formula import atom, equivalence
+from simcomp.logic.syntax import Source
+from simcomp.world import chain
+from simcomp.world.laws import Law, read_laws
+from simcomp.world.ordering import candidates
+
+BUDGETS = (200_000, MAX_NODES)  # every order is tried cheaply before any is tried at length
+
+
+class Contradiction(InputError):
+    def __init__(self, message: str, conflict: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.conflict = conflict
+
+
+class Microworld:
+    def __init__(self, text: str, name: str = "world") -> None:
+        self.scope, laws = read_laws(Source(text, name))
+        try:
+            logic, joint, factors = _compile_in_some_order(list(self.scope.atoms), laws)
+            if not joint.satisfiable():
+                raise _contradiction(name, logic, [law for law in laws if law.factor is None])
+            self._chain = chain.chain_of(logic.flatten([joint]), factors)
+        except TooLarge as error:
+            raise TooLarge(f"{name}: {error}") from None
+        self.states: int = joint.sat_count(len(logic.variables))
+        self.logic = Logic([variable for variable in logic.variables if variable not in factors])
+
+    def probabilities(self, diagram: Diagram) -> Floats:
+        return chain.probabilities(self._chain, diagram)
+
+    def sample(self, count: int, rng: np.random.Generator) -> Bools:
+        levels = [self.logic.level[name] for name in self.scope.atoms]
+        return np.ascontiguousarray(chain.sample(self._chain, count, rng)[levels].T)
+
+
+def _compile(
+    order: list[str], laws: list[Law], budget: int
+) -> tuple[Logic, Function, dict[str, float]]:
+    """Each factor is a variable, true when its condition is, placed after that condition."""
+    level = {name: n for n, name in enumerate(order)}
+    formulas, factors, after = [], {}, defaultdict(list)
+    for n, law in enumerate(laws):
+        if law.factor is None:
+            formulas.append(law.formula)
+        elif atoms := law.formula.atoms():
+            factors[name := f"factor {n}"] = law.factor
+            after[max(atoms, key=level.__getitem__)].append(name)
+            formulas.append(equivalence(atom(name), law.formula))
+    logic = Logic([v for name in order for v in (name, *after[name])], budget)
+    return logic, logic.all_of(map(logic.compile, formulas)), factors
+
+
+def _compile_in_some_order(
+    atoms: list[str], laws: list[Law]
+) -> tuple[Logic, Function, dict[str, float]]:
+    for budget in BUDGETS:
+        for order in candidates(atoms, [law.formula for law in laws]):
+            with suppress(TooLarge):
+                return _compile(order, laws, budget)
+    raise TooLarge(
+        f"the decision diagram needs over {MAX_NODES:,} nodes. "
+        "Use fewer atoms, or fewer laws that tie different individuals together."
+    )
+
+
+def _contradiction(name: str, logic: Logic, constraints: list[Law]) -> Contradiction:
+    from simcomp.world.conflict import smallest_conflict
+
+    found, fewest = smallest_conflict(logic, [logic.compile(law.formula) for law in constraints])
+    labels = tuple(constraints[k].label for k in found)
+    kind = "a smallest set that conflicts" if fewest else "a conflicting set with none to spare"
+    lines = "".join(f"\n  {label}" for label in labels)
+    return Contradiction(
+        f"{name}: no state meets all constraints. Change one of {kind}:{lines}", labels
+    )
