@@ -12,7 +12,7 @@ unit: bits  # or nats
 end: false  # add a row for the end of each sentence
 prefix: null  # list the likeliest words after it
 top: 10
-plots: 12  # sentences drawn in the report
+plots: 20  # sentences drawn in the report
 
 hydra:
   help:

@@ -39,7 +39,9 @@ PANELS = {
 def reproduce(out: Path, grodner_gibson: Path | None = None) -> None:
     readers = read_readers(grodner_gibson) if grodner_gibson else None
     words = score_sentences()
-    regions = {method: region_means(own) for method, own in with_times(words).groupby("method")}
+    regions = {
+        method: region_means(own) for method, own in with_times(words).groupby("entropy_kind")
+    }
     lines = {method: fit_line(regions[method]) for method in ENTROPIES}
     values = slide_values(words) + [
         compare(f"regression: {name}", printed, *(lines[method][name] for method in ENTROPIES))
@@ -60,7 +62,7 @@ def reproduce(out: Path, grodner_gibson: Path | None = None) -> None:
     fits = {"12 regions": line}
     fits["without 'hoped for'"] = fit_line(means[means["region"] != MAIN_VERB_REGION])
     if readers is not None:
-        exact = words[words["method"] == "exact"]
+        exact = words[words["entropy_kind"] == "exact"]
         by_word = readers.groupby(["condition", "position"], as_index=False)["rt_ms"].mean()
         fits["Grodner & Gibson, by word"] = fit_line(by_word.merge(exact))
         credit = (

@@ -15,7 +15,7 @@ METHODS = {"exact": "exact", "overlay": "overlay (our reconstruction)"}
 def profiles(words: pd.DataFrame, grid: list[list[tuple[str, str]]]) -> Figure:
     """A panel for each (condition, method)."""
     figure, axes = panels(len(grid), len(grid[0]), (10, 0.4 + 2.5 * len(grid)), sharey=True)
-    groups = words.groupby(["condition", "method"])
+    groups = words.groupby(["condition", "entropy_kind"])
     for panel, key in zip(axes.flat, (key for row in grid for key in row), strict=True):
         draw_profile(panel, groups.get_group(key), "bits")
         panel.set_title(f"{key[0]}, {METHODS[key[1]]}")
@@ -32,12 +32,14 @@ def regression(regions: pd.DataFrame, line: dict[str, float]) -> Figure:
         axes.plot(own["entropy_reduction"], own["rt_ms"], "o", color=colour, label=condition)
     for region in regions[regions["region"] == MAIN_VERB_REGION].itertuples():
         place = region.entropy_reduction, region.rt_ms
-        axes.annotate("hoped for", place, (-6, 4), textcoords="offset points", ha="right")
+        shift = 0, (7 if region.condition == "object" else -13)
+        axes.annotate("hoped for", place, shift, textcoords="offset points", ha="center")
     x = np.array([0, regions["entropy_reduction"].max()])
     label = f"{line['alpha']:.2f} × reduction + {line['beta']:.0f}"
     axes.plot(x, line["alpha"] * x + line["beta"], color=GREY, label=label)
     axes.set(xlabel="mean entropy reduction in the region (bits)", ylabel="reading time (ms)")
-    axes.legend()
+    axes.margins(0.08)
+    axes.legend(loc="lower right")
     return figure
 
 

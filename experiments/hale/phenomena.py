@@ -44,7 +44,7 @@ def parser(name: str) -> Parser:
 
 def score_sentences() -> pd.DataFrame:
     tables = [
-        parser(name).score([text], entropy=entropy).assign(condition=condition, method=entropy)
+        parser(name).score([text], entropy=entropy).assign(condition=condition)
         for name, sentences in SENTENCES.items()
         for condition, text in sentences.items()
         for entropy in ENTROPIES
@@ -71,7 +71,7 @@ def slide_values(words: pd.DataFrame) -> list[dict[str, object]]:
     rows = [compare("rule choice: entropy of NP", "0.55", choice, choice)]
     for condition, word, printed in SLIDES:
         own = words[words["condition"].eq(condition) & (words["word"].eq(word) | (word is None))]
-        bits = own.groupby("method")["entropy_reduction"].sum()
+        bits = own.groupby("entropy_kind")["entropy_reduction"].sum()
         where = f"at '{word}'" if word else "summed"
         rows.append(compare(f"{condition}: reduction {where}", printed, *bits[list(ENTROPIES)]))
     return rows

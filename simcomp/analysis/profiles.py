@@ -15,13 +15,17 @@ LABELLED = 60  # words; a longer sentence is marked by position
 LONGEST_LABEL = 16
 
 
+def _crowded(words: pd.DataFrame) -> bool:
+    return len(words) > 8 or len(words) * words["word"].str.len().max() > 60
+
+
 def label_words(axes: "Axes", words: pd.DataFrame) -> None:
     if len(words) > LABELLED:
         axes.set_xlabel("position")
         return
     labels = [w if len(w) <= LONGEST_LABEL else w[:LONGEST_LABEL] + "…" for w in words["word"]]
-    slanted = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if len(words) > 8 else {}
-    axes.set_xticks(words["position"], labels, **slanted)
+    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    axes.set_xticks(words["position"], labels, **(slant if _crowded(words) else {}))
 
 
 def draw_profile(axes: "Axes", words: pd.DataFrame, unit: str, qualifier: str = "") -> None:
@@ -46,7 +50,8 @@ def draw_profile(axes: "Axes", words: pd.DataFrame, unit: str, qualifier: str = 
 def profile(words: pd.DataFrame, unit: str, qualifier: str = "") -> "Figure":
     figure, axes = panels(size=(min(11, max(6.5, 0.3 * len(words))), 2.8))
     figure.set_layout_engine(None)  # fixed margins halve the time to draw
-    figure.subplots_adjust(left=0.08, right=0.99, top=0.88, bottom=0.3 if len(words) > 8 else 0.12)
+    bottom = 0.32 if _crowded(words) else 0.12
+    figure.subplots_adjust(left=0.08, right=0.99, top=0.88, bottom=bottom)
     draw_profile(axes[0, 0], words, unit, qualifier)
     figure.legend(loc="upper center", ncols=4)
     return figure

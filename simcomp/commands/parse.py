@@ -73,7 +73,7 @@ def _explain(parser: Parser, fault: Any) -> str:
 def _score(parser: Parser, settings: ParseSettings, path: str, page: Page) -> pd.DataFrame:
     table = read_sentences(path)
     own = table.frame()
-    if clashes := [name for name in own if name in COLUMNS[1:]]:
+    if clashes := [name for name in own if name in [*COLUMNS[1:], "unit", "entropy_kind"]]:
         raise InputError(f"{path}: the column '{clashes[0]}' is also an output. Rename it.")
     texts = [split(text, table.where(row)) for row, text in enumerate(own.pop("sentence"))]
     words = parser.score(texts, entropy=settings.entropy, unit=settings.unit, end=settings.end)
@@ -95,7 +95,7 @@ def _score(parser: Parser, settings: ParseSettings, path: str, page: Page) -> pd
         page.text(f"The first {settings.plots} are drawn; plots={len(texts)} draws them all.")
     if len(words) <= ECHOED:
         page.table(words[["position", "word", *MEASURES]], echo=True)
-    return words.join(own, on=words["sentence_number"] - 1)[[*COLUMNS, *own]]
+    return words.join(own, on=words["sentence_number"] - 1)[[*words, *own]]
 
 
 def main(config: dict[str, Any], folder: Path) -> None:
@@ -115,7 +115,8 @@ def main(config: dict[str, Any], folder: Path) -> None:
             f"{name} (summed to {total:.10g})" for name, total in given.rescaled.items()
         )
         page.warning(f"Normalised the weights of {totals}.")
-    tables = {"categories": pd.DataFrame(entropies.items(), columns=["category", "entropy"])}
+    categories = pd.DataFrame(entropies.items(), columns=["category", "entropy"])
+    tables = {"categories": categories.assign(unit=settings.unit)}
     if settings.prefix is not None:
         tables["next_words"] = parser.next_words(settings.prefix, settings.top)
         page.table(tables["next_words"], f"Likeliest words after '{settings.prefix}'", echo=True)

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from simcomp.arrays import Ints
 from simcomp.pcfg.grammar import Grammar
-from simcomp.pcfg.linear import Weights, factorise, matrix
+from simcomp.pcfg.linear import Weights, matrix, solve
 from simcomp.pcfg.rules import Word
 
 EPSILON = 2.0**-50
@@ -88,5 +88,5 @@ def empty_weights(rules: Binary) -> Weights:
         residual[0] = 0
         if np.all(abs(residual.view(float)) <= 1e-15 * abs(empty.view(float))):
             break
-        empty += factorise(passing(rules, empty, empty)).solve(residual)
+        empty += solve(passing(rules, empty, empty), residual)
     return empty

@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 
 from simcomp.arrays import Bools
 from simcomp.errors import InputError
-from simcomp.pcfg.linear import factorise, matrix
+from simcomp.pcfg.linear import matrix, solve
 from simcomp.pcfg.rules import Rule, grounded, listing
 
 CRITICAL = 1e-9  # a spectral radius this close to 1 counts as 1
@@ -23,7 +23,7 @@ def _growing(expected: sparse.csc_array, radius: float) -> Bools:
     edges = expected.tocoo()
     within = edges.data * (group[edges.row] == group[edges.col])
     cycles = matrix(edges.row, edges.col, within / radius, len(group))
-    return np.isin(group, group[~(factorise(cycles).solve(np.ones(len(group))) > 0)])
+    return np.isin(group, group[~(solve(cycles, np.ones(len(group))) > 0)])
 
 
 def _refuse_endless(rules: Sequence[Rule], names: list[str], expected: sparse.csc_array) -> None:
@@ -58,5 +58,5 @@ def grenander(rules: Sequence[Rule]) -> dict[str, float]:
     user, child = np.array(uses, int).reshape(-1, 2).T
     expected = matrix(heads[user], child, p[user], len(names))
     _refuse_endless(rules, names, expected)
-    entropies = factorise(expected).solve(np.bincount(heads, -p * np.log(p)))
+    entropies = solve(expected, np.bincount(heads, -p * np.log(p)))
     return dict(zip(names, entropies.tolist(), strict=True))

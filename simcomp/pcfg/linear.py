@@ -6,9 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import SuperLU, splu
+from threadpoolctl import ThreadpoolController
 
 Indices = NDArray[np.uint32]
 Weights = NDArray[np.complexfloating[Any, Any]]
+
+# SuperLU makes many tiny BLAS calls. On a busy machine, threads make them 300 times slower.
+_one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 
 class Steps(NamedTuple):
@@ -27,16 +31,23 @@ def matrix(rows: Any, columns: Any, values: Any, size: int) -> sparse.csc_array:
     return result
 
 
-def factorise(paths: sparse.csc_array) -> SuperLU:
+def _factorise(paths: sparse.csc_array) -> SuperLU:
     """LU of I − P. Pivoting on the diagonal keeps an impossible path at exactly zero."""
     system = sparse.eye_array(paths.shape[0], format="csc") - paths
     return splu(system.tocsc(), diag_pivot_thresh=0, options={"SymmetricMode": True})
 
 
+@_one_thread
+def solve(paths: sparse.csc_array, vector: NDArray[Any]) -> NDArray[Any]:
+    """(I − P)⁻¹v"""
+    return _factorise(paths).solve(vector)
+
+
+@_one_thread
 def closure(paths: sparse.csc_array) -> Steps:
     """v ↦ (I − P)⁻¹v by forward and back substitution, which stay sparse where the inverse
     would not."""
-    lu = factorise(paths)
+    lu = _factorise(paths)
     lower, upper, pivots = lu.L.tocoo(), lu.U.tocoo(), lu.U.diagonal()
     # Columns of L from the left; then of U from the right, each starting with its pivot.
     forward = np.flatnonzero(lower.row != lower.col)

@@ -13,7 +13,7 @@ CATEGORY_SHAPE = re.compile(r"[A-Z]([A-Z\d_/^$+-].*|['′]+)|[B-HJ-Z]|.*[\[\]].*
 def _neighbours(name: str) -> set[str]:
     """Two names are a slip of the finger apart if these sets meet."""
     name = name.casefold()
-    return {name} | {name[:i] + name[i + 1 :] for i in range(len(name)) if len(name) > 2}
+    return {name} | {name[:i] + name[i + 1 :] for i in range(len(name)) if 2 < len(name) < 50}
 
 
 def resolve_words(rules: list[Rule], where: Callable[[int], str]) -> list[Rule]:

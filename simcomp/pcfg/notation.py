@@ -6,11 +6,11 @@ from pathlib import Path
 
 from simcomp.errors import InputError
 from simcomp.files import read_text
-from simcomp.pcfg.grammar import Grammar
+from simcomp.pcfg.grammar import MAX_RULES, Grammar
 from simcomp.pcfg.lookalikes import resolve_words
 from simcomp.pcfg.rules import Rule, Symbol, Word
 
-ARROW = r"(?:-+>|→|⟶|–>|—>|=>)"
+ARROW = r"(?:-{1,3}>|→|⟶|–>|—>|=>)"
 DECIMAL = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 NUMBER = rf"{DECIMAL}(?:/0*[1-9]\d*)?"
 QUOTED = r"""(?:'\S+?'|"\S+?"|‘\S+?’|“\S+?”|'[^']+'|"[^"]+")(?=[\s\[|]|$)"""
@@ -25,6 +25,10 @@ SLIDE_TOKEN = re.compile(rf"(?P<word>{QUOTED})|#.*|(?P<bare>\S+)")
 EMPTY = "ε"
 
 
+def _joined(parts: list[str]) -> str:
+    return " ".join(part.removesuffix("\\") for part in parts)
+
+
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """Numbered lines, joined where one ends in a backslash or the next starts with a bar."""
     first, parts = 0, list[str]()
@@ -32,12 +36,12 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
         if not line or COMMENT.match(line):
             continue
         if parts and not (parts[-1].endswith("\\") or line.startswith("|")):
-            yield first, " ".join(part.removesuffix("\\") for part in parts)
+            yield first, _joined(parts)
             parts = []
         first = first if parts else number
         parts.append(line)
     if parts:
-        yield first, " ".join(parts)
+        yield first, _joined(parts)
 
 
 def _weight(text: str) -> float:
@@ -103,6 +107,8 @@ def parse_grammar(text: str, source: str = "grammar") -> Grammar:
         except InputError as error:
             raise InputError(f"{source}, line {number}: {error}") from None
         lines += [number] * (len(rules) - len(lines))
+        if len(rules) > MAX_RULES:
+            raise InputError(f"{source}: the limit is {MAX_RULES:,} rules. Prune some.")
     if slides:
         rules = resolve_words(rules, lambda row: f"{source}, line {lines[row]}")
     try:

@@ -96,8 +96,7 @@ class Parser:
         table = word_table(
             [Reading(words, own, *measured[own]) for words, own in pairs], scale, end
         )
-        table.attrs = {"unit": unit, "entropy": entropy}
-        return table
+        return table.assign(unit=unit, entropy_kind=entropy)
 
     def next_words(self, prefix: Sentence = "", top: int | None = 10) -> pd.DataFrame:
         """The likeliest words after a prefix, the end of the sentence among them."""

@@ -10,7 +10,7 @@ from simcomp.files import read_text
 
 ROOT = "ROOT"
 MAX_DEPTH = 200
-COMMENT = re.compile(r"^[ \t]*(\*x\*|#).*", re.MULTILINE)
+COMMENT = re.compile(r"^[ \t]*(\*x\*|#(?!\s*#?\))).*", re.MULTILINE)  # but # is a tag
 
 
 def _clean(tree: Tree) -> Tree | None:
@@ -35,7 +35,7 @@ def _rooted(text: str) -> Tree | None:
 
 def read_trees(path: str | Path) -> list[Tree]:
     """The cleaned trees of a file, each under a node called ROOT."""
-    text = COMMENT.sub(lambda line: line[0] if line[0].endswith(")") else "", read_text(path))
+    text = COMMENT.sub("", read_text(path))
     trees, depth, opened = [], 0, 0
     try:
         for token in re.finditer(r"[()]|[^\s()]+", text):

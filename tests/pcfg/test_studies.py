@@ -1,0 +1,90 @@
+"""The studies, on small made-up corpora."""
+
+import random
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from experiments.bench.pcfg import generate_grammar, sample
+from experiments.hale.__main__ import reproduce
+from experiments.natural_stories.__main__ import study
+from simcomp.pcfg import Parser
+from simcomp.pcfg.left_recursion import left_recursive
+
+
+def test_hale(tmp_path):
+    rows = ["subject,item,condition,word_position,rawRT", "1,0,objgap,6,9999"]
+    for reader in range(1, 5):
+        for condition in ("subjgap", "objgap"):
+            slow = {6: 100 + reader, 10: 9999, 11: 20 * reader} if condition == "objgap" else {}
+            rows += [f"{reader},1,{condition},{n},{300 + slow.get(n, 0)}" for n in range(1, 13)]
+    (tmp_path / "GrodnerGibson2005E1.csv").write_text("\r".join(rows), newline="")
+    reproduce(tmp_path, tmp_path)
+    values = pd.read_csv(tmp_path / "values.csv", dtype={"slides": str})
+    assert values.groupby("reproduced_by")["slides"].agg(" ".join).to_dict() == {
+        "exact": "0.55 1 20.52 38.37 47.08 20.52 7.38 377 0.49 < 0.01",
+        "overlay only": "4 8.79 3.45",
+    }
+    readers = pd.read_csv(tmp_path / "readers.csv")
+    assert list(readers["observed_ms"]) == [102.5, 50]
+    assert list(readers["bits"]) == pytest.approx([10.259763287, 0])
+    assert len(list(tmp_path.glob("hale-*.png"))) == 6
+
+
+def write_corpus(folder):
+    """Three stories. The time listed at a zone is set by the length of the next."""
+    rng, trees, times, counts = random.Random(0), [], ["word\tzone\titem\tmeanItemRT"], []
+    for story in (1, 2, 3):
+        zones = []
+        for _ in range(12):
+            nouns = rng.choices(["ox", "dog", "horse", "rabbit", "y" * (story + 1)], k=2)
+            words = ["the", nouns[0], rng.choice(["saw", "chased"]), "a", nouns[1]]
+            a, b, c, d, e = (f"{w}/{story}.{len(zones) + n}" for n, w in enumerate(words, 1))
+            phrases = f"(NP (DT {a}) (NN {b})) (VP (VBD {c}) (NP (DT {d}) (NN {e}.1)))"
+            trees.append(f"(ROOT (S {phrases} (. ./{story}.{len(zones) + 5}.2)))")
+            zones += [*words[:-1], words[-1] + "."]
+        for zone, (word, following) in enumerate(zip(zones, [*zones[1:], ""], strict=True), 1):
+            times.append(f"{word}\t{zone}\t{story}\t{300 + 5 * len(following) + rng.gauss(0, 0.1)}")
+            counts.append(f"{story}.{zone}.word\t1\t{word}\t{rng.randrange(1000)}\tNA")
+            counts.append(f"{story}.{zone}.whole\t1\t{word}\t5000\tNA")
+    (folder / "all-parses-aligned.txt.penn").write_text("\n".join(trees))
+    (folder / "processed_wordinfo.tsv").write_text("\n".join(times))
+    (folder / "freqs-1.tsv").write_text("\n".join(counts))
+
+
+def test_natural_stories(tmp_path):
+    write_corpus(tmp_path)
+    study(tmp_path, tmp_path)
+    tokens, zones = (pd.read_csv(tmp_path / f"{name}.csv") for name in ("tokens", "zones"))
+    assert (len(tokens), len(zones)) == (216, 180)
+    assert tokens["known"].equals(~tokens["word"].str.startswith("y"))  # each story is held out
+    assert zones["surprisal"][4] == pytest.approx(tokens["surprisal"][4:6].sum())
+    assert zones["log_frequency"].max() <= np.log(1000)
+    assert zones.loc[zones["zone"] == 1, "previous_surprisal"].isna().all()
+    assert pd.read_csv(tmp_path / "coverage.csv")["scored"].iloc[-1] == 1
+    fits = pd.read_csv(tmp_path / "regression.csv").query("outcome == 'rt_shifted' and step == 1")
+    assert set(fits["predictor"]) == {"length"}
+    assert fits["coefficient"].to_numpy() == pytest.approx(5, abs=0.2)
+
+
+def test_generated_grammar_is_ambiguous_and_left_recursive():
+    grammar = generate_grammar(1000)
+    words = Parser(grammar).score(islice(sample(grammar, 15, 20), 3), end=True)
+    assert len(grammar.rules) == 1000
+    assert left_recursive(grammar)
+    assert set(words["status"]) == {"ok"}
+    assert words.loc[words["word"] == "</s>", "entropy"].mean() > 1
+
+
+def test_chain_rule_holds_in_a_large_grammar():
+    """H(i) = Σ p(w) · (surprisal(w) + H(i + 1)), over every next word and the end."""
+    grammar = generate_grammar(2000)
+    parser, prefix = Parser(grammar), next(sample(grammar, 25, 30))
+    after = parser.score([prefix, *([*prefix, word] for word in grammar.words)], end=True)
+    after = after[after["position"] == len(prefix) + 1]
+    p = 2 ** -after["surprisal"]
+    assert p.sum() == pytest.approx(1, abs=1e-9)
+    expected = (p * (after["surprisal"] + after["entropy"])).sum()
+    assert parser.score([prefix])["entropy"].iloc[-1] == pytest.approx(expected, abs=1e-8)
