@@ -10,7 +10,6 @@ from simcomp.analysis.display import say
 from simcomp.analysis.page import Page
 from simcomp.analysis.profiles import profile
 from simcomp.cli import CONF
-from simcomp.commands.settings import Settings
 from simcomp.errors import InputError, nearest
 from simcomp.files import read_sentences, write_table, write_text
 from simcomp.pcfg import Grammar, Parser, induce_grammar, read_grammar, remove_left_recursion
@@ -18,6 +17,7 @@ from simcomp.pcfg.grammar import Unit
 from simcomp.pcfg.parser import Entropy, split
 from simcomp.pcfg.rules import listing
 from simcomp.pcfg.table import COLUMNS, MEASURES
+from simcomp.settings import Settings
 from simcomp.tracking.claim import SUMMARY
 from simcomp.tracking.summary import write_summary
 

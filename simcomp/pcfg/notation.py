@@ -62,7 +62,7 @@ def _symbols(token: re.Match[str]) -> list[Symbol]:
 def _nltk_rules(line: str) -> Iterator[Rule]:
     """NP -> DT N [0.8] | 'John' [0.2]"""
     if not (match := NLTK_RULE.fullmatch(line)):
-        raise InputError("not a rule. Write it like S -> NP VP [1.0], or start it with #.")
+        raise InputError(f"not a rule: {line[:40]!r}. Write it like S -> NP VP [1.0].")
     body: list[Symbol] | None = []  # None between a weight and the next bar
     for token in NLTK_TOKEN.finditer(match[2]):
         if body is None:
@@ -85,7 +85,7 @@ def _nltk_rules(line: str) -> Iterator[Rule]:
 def _slide_rules(line: str) -> Iterator[Rule]:
     """0.25 VP → V[SUBCAT2] NP"""
     if not (match := SLIDE_RULE.fullmatch(line)):
-        raise InputError("not a rule. Write it like 0.5 S → NP VP, or start it with #.")
+        raise InputError(f"not a rule: {line[:40]!r}. Write it like 0.5 S → NP VP.")
     body = [symbol for token in SLIDE_TOKEN.finditer(match[3]) for symbol in _symbols(token)]
     if "|" in body:
         raise InputError("give each alternative its own line and weight, or quote the word '|'.")
