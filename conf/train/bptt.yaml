@@ -9,3 +9,4 @@ optimizer:
   lr: 0.003
 batch_size: 64
 device: cpu
+min_sentences: ${oc.select:language.training.min_sentences,100000}

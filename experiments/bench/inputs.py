@@ -31,16 +31,17 @@ def town(people: int) -> str:
 
 
 def town_talk(people: int) -> str:
-    """(14·people)² + 14·people sentences about the town: one clause, or two joined by `and`."""
+    """144·people² sentences about the town, such as `tired p1 sings at park with p2`."""
     rules = [
-        "S -> Clause1 [and Clause2] => Clause1 and Clause2",
-        "Clause -> Person Says => some p in person: Person(p) and Says(p)",
+        "S -> [Mood] Person1 Does [At] [with Person2] {Person1 != Person2}"
+        " => some p in person: Person1(p) and Mood(p) and Does(p) and At(p)"
+        " and some q in person: Person2(q) and Does(q)"
     ]
     rules += [f"Person(p) -> p{n} => p = p{n}" for n in range(people)]
-    for atom, words, members in (
-        ("at", "is at ", "home market park river school"),
-        ("does", "", "reads sings swims shops sleeps paints"),
-        ("feels", "is ", "happy tired hungry"),
+    for category, words, atom, members in (
+        ("At", "at ", "at", "home market park river school"),
+        ("Does", "", "does", "reads sings swims shops sleeps paints"),
+        ("Mood", "", "feels", "happy tired hungry"),
     ):
-        rules += [f"Says(p) -> {words}{name} => {atom}(p, {name})" for name in members.split()]
+        rules += [f"{category}(p) -> {words}{m} => {atom}(p, {m})" for m in members.split()]
     return "\n".join(rules)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from simcomp.analysis.page import Page
-from simcomp.measures.columns import INFORMATION, TIMES
+from simcomp.columns import INFORMATION, TIMES
 
 SHOWN = [*TIMES, *INFORMATION]
 MAX_VALUES = 4_000_000  # about 21 MB of page

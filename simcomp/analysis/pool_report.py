@@ -47,7 +47,7 @@ def shares_by_setting(regression: pd.DataFrame, outcome: str, predictors: list[s
 
 
 def _stepwise(page: Page, pooled: pd.DataFrame, paper: bool, echo: bool) -> None:
-    for (outcome, subset), fit in pooled.groupby(["outcome", "subset"], sort=False):
+    for outcome, subset, fit in sections.fits(pooled):
         fit = fit.sort_values("step", kind="stable")
         shown = fit[["predictor"]].assign(coefficient=spread(fit, "coefficient"))
         shown["R² added"], shown["share"] = spread(fit, "r2_added"), spread(fit, "share")
@@ -78,7 +78,7 @@ def pool_sections(
         caption = f"{outcome}: each predictor's share of the variance, whatever the order of entry."
         page.figure(shares_by_setting(regression, outcome, predictors), caption, outcome)
     if len(settings) > 1:
-        for (outcome, subset), fit in pooled.groupby(["outcome", "subset"], sort=False):
+        for outcome, subset, fit in sections.fits(pooled):
             title = f"{sections.fit_title(subset, outcome, False)}: shares"
             page.table(_wide(fit, "setting", predictors), title)
             medians = fit.pivot(index="setting", columns="predictor", values="share")
@@ -86,7 +86,7 @@ def pool_sections(
     if len(effects):
         page.heading("The effect of each setting")
         page.text("The change in each share, between runs that differ in that setting alone.")
-        for (outcome, subset), fit in effects.groupby(["outcome", "subset"], sort=False):
+        for outcome, subset, fit in sections.fits(effects):
             page.table(
                 _wide(fit, "change", predictors, "+"), sections.fit_title(subset, outcome, False)
             )

@@ -7,7 +7,7 @@ import pandas as pd
 from simcomp.analysis import figures, sections
 from simcomp.analysis.explorer import add_explorer
 from simcomp.analysis.page import Page
-from simcomp.measures.columns import INFORMATION, PREDICTORS, TIMES
+from simcomp.columns import INFORMATION, PREDICTORS, TIMES
 
 
 def lost_rows(words: pd.DataFrame) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """The parts that the reports share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -32,12 +32,14 @@ def correlation_table(words: pd.DataFrame, predictors: Sequence[str]) -> pd.Data
     return table
 
 
-def correlation_section(page: Page, table: pd.DataFrame, paper: bool, note: str = "") -> None:
+def correlation_section(page: Page, table: pd.DataFrame, paper: bool) -> None:
+    if "possible" in table and table["possible"].equals(table["all"]):
+        table = table.drop(columns="possible")
     if paper:
         pairs = zip(table["of"], table["with"], strict=True)
         table = table.assign(paper=[published.CORRELATIONS.get(pair) for pair in pairs])
     if len(table):
-        title = f"{'Table 2: c' if paper else 'C'}orrelations between predictors{note}"
+        title = f"{'Table 2: c' if paper else 'C'}orrelations between predictors"
         page.table(table, title, echo=True)
 
 
@@ -46,8 +48,19 @@ def fit_title(subset: str, outcome: str, paper: bool) -> str:
     return f"{number}{outcome}, {subset} {'prefixes' if paper else 'rows'}"
 
 
+def fits(table: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """The rows of each outcome and subset. A subset that only repeats the last is left out."""
+    for outcome, rows in table.groupby("outcome", sort=False):
+        last = None
+        for subset, fit in rows.groupby("subset", sort=False):
+            values = fit.drop(columns="subset").reset_index(drop=True)
+            if not values.equals(last):
+                yield outcome, subset, fit
+            last = values
+
+
 def stepwise_section(page: Page, regression: pd.DataFrame, paper: bool) -> None:
-    for (outcome, subset), fit in regression.groupby(["outcome", "subset"], sort=False):
+    for outcome, subset, fit in fits(regression):
         shown = fit[["predictor", "coefficient", "r2_added", "p", "share"]]
         shown = shown.rename(columns={"r2_added": "R² added"})
         total = f"R² = {fit['r2_added'].sum():.3f}" if fit["r2_added"].notna().any() else "no fit"

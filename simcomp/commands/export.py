@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from simcomp.analysis.display import say
+from simcomp.arrays import Floats
 from simcomp.files import write_table
 from simcomp.formats.dispace import write_matrix
 from simcomp.formats.mesh_set import MeshSet, write_set
 from simcomp.formats.mesh_weights import LAYOUT, write_weights
 from simcomp.pipeline.materials import Materials
 from simcomp.pipeline.settings import Design, FileSpace, Samples
+from simcomp.tracking.claim import clear_outputs
 from simcomp.tracking.summary import write_summary
 from simcomp.world.observed import ObservedWorld
 
@@ -21,42 +23,42 @@ class ExportSettings(Design):
     observations: Samples
 
 
-def _from_run(run: Path, folder: Path) -> Materials:
-    """The run's own materials. Its network is written if it is an SRN."""
-    from simcomp.pipeline.stored import stored_settings
+def _stored(run: Path) -> tuple[Design, dict[str, Floats]]:
+    """A run's settings, with the very vectors that it used, and its parameters."""
+    from simcomp.pipeline.stored import stored_settings  # loads torch
     from simcomp.tracking.checkpoint import load_checkpoint
 
     settings = stored_settings(run)
     if (vectors := run / "vectors.csv").exists():
         settings = settings.model_copy(update={"space": FileSpace(kind="file", path=str(vectors))})
-    if (parameters := load_checkpoint(run).parameters).keys() == LAYOUT.keys():
-        write_weights({n: v.numpy() for n, v in parameters.items()}, folder / "network.weights")
-    return Materials(settings)
+    return settings, {name: v.numpy() for name, v in load_checkpoint(run).parameters.items()}
 
 
 def main(config: dict[str, Any], folder: Path) -> None:
     settings = ExportSettings.parse(config)
-    materials = (
-        _from_run(Path(settings.run).expanduser(), folder) if settings.run else Materials(settings)
+    design, parameters = (
+        _stored(Path(settings.run).expanduser()) if settings.run else (settings, {})
     )
-    counts = materials.counts()
-    if materials.design.language.kind != "none":
-        language = materials.language
-        one_hot = np.eye(len(language.tree.vocabulary))
+    materials = Materials(design)
+    counts, world, space = materials.counts(), materials.world, materials.space
+    task = None if design.language.kind == "none" else materials.task
+    clear_outputs(folder, "export")
+    if task:
+        one_hot = np.eye(len(task.tree.vocabulary))
         if not write_set(
-            MeshSet(language, materials.task.targets, one_hot), folder / "sentences.set"
+            MeshSet(materials.language, task.targets, one_hot), folder / "sentences.set"
         ):
             say("A set holds only whole weights, so each sentence is in it once.", "yellow")
         write_table(materials.sentence_table(), folder / "sentences.csv")
-    if world := materials.world:
-        rng = np.random.default_rng(materials.design.seed)
-        states = (
-            world.observations
-            if isinstance(world, ObservedWorld)
-            else world.sample(settings.observations, rng)
-        )
+    if world:
+        if isinstance(world, ObservedWorld):
+            states = world.observations
+        else:
+            states = world.sample(settings.observations, np.random.default_rng(design.seed))
         write_matrix(list(world.scope.atoms), states, folder / "world.observations")
-    if space := materials.space:
+    if space:
         write_matrix(space.atoms, space.vectors, folder / "space.vectors")
+    if parameters.keys() == LAYOUT.keys():
+        write_weights(parameters, folder / "network.weights")
     write_summary(folder, "export", None, **counts)
     say(f"Results: {folder}")

@@ -9,11 +9,11 @@ from pydantic import model_validator
 from simcomp.analysis import pooling
 from simcomp.analysis.page import Page
 from simcomp.analysis.reading_figures import heat_map, settling_trajectory
+from simcomp.columns import MEASURES
 from simcomp.commands import items
 from simcomp.commands.output import deliver
 from simcomp.errors import InputError, nearest
 from simcomp.files import Table, read_sentences
-from simcomp.measures.columns import MEASURES
 from simcomp.measures.reader import Reader
 from simcomp.pipeline.stored import load
 from simcomp.settings import Names, Settings

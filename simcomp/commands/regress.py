@@ -13,9 +13,9 @@ from simcomp.analysis.figures import outcomes_against_predictors
 from simcomp.analysis.page import Page
 from simcomp.analysis.pool_report import pool_sections
 from simcomp.analysis.regression import regress
+from simcomp.columns import PREDICTORS, TIMES
 from simcomp.commands.output import deliver
 from simcomp.errors import InputError
-from simcomp.measures.columns import PREDICTORS, TIMES
 from simcomp.settings import Names, Settings
 from simcomp.tracking.records import Record, find_records, usable
 

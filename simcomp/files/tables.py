@@ -85,6 +85,17 @@ def _key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
+def _has_row_names(body: list[list[str]], width: int, separator: str) -> bool:
+    """R gives them no place in the header. They are distinct, and look like 7 or V7."""
+    return all(
+        len(cells) > width
+        and len(rejoin(cells, separator)) == width + 1
+        and cells[-1].strip()
+        and re.fullmatch(r"[A-Z]?\d+", cells[0].strip())
+        for cells in body
+    ) and len({cells[0] for cells in body}) == len(body)
+
+
 def _read_rows(path: Path, text: str, layout: Layout, names: list[str]) -> Table:
     """Row names, as R or pandas write them, and empty columns at the edges are dropped."""
     if repeated := [name for name, n in Counter(names).items() if name and n > 1]:
@@ -95,10 +106,7 @@ def _read_rows(path: Path, text: str, layout: Layout, names: list[str]) -> Table
         raise InputError(f"{path}: {error}. Look for an unclosed quotation mark.") from None
     if not body:
         raise InputError(f"{path}: no rows below the header on line {layout.line}.")
-    if all(
-        len(cells) == len(names) + 1 and cells[0].strip().isdigit() and cells[-1].strip()
-        for _, cells in body
-    ):
+    if _has_row_names([cells for _, cells in body], len(names), layout.separator):
         names = ["", *names]
     for line, cells in body:
         if len(cells) != len(names):

@@ -95,7 +95,8 @@ def translate(node: Node, context: Context, depth: int = 1) -> Ground:
             return lambda bound: join(operand(bound) for operand in operands)
         case "implies":
             left, right = inner(children)
-            return lambda bound: f.disjunction([f.negation(left(bound)), right(bound)])
+            operands = [lambda bound: f.negation(left(bound)), right]
+            return lambda bound: f.disjunction(operand(bound) for operand in operands)
         case "iff":
             left, right = inner(children)
             return lambda bound: f.equivalence(left(bound), right(bound))

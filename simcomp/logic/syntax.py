@@ -5,11 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+from lark import Lark, Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from simcomp.errors import InputError
 
-Node = Tree[Any]
+Node = Any  # a lark Tree: `data` names its rule in notation.lark
 
 _DESCRIPTIONS = {
     "HEAD": "a rule",

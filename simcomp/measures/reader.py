@@ -10,13 +10,13 @@ import torch
 from torch import nn
 
 from simcomp.arrays import Floats
+from simcomp.columns import MEASURES, Unit, scale
 from simcomp.errors import InputError, nearest
 from simcomp.language.language import MAX_WORDS
 from simcomp.language.tree import PrefixTree, Words
 from simcomp.logic.compiler import Logic
 from simcomp.logic.grounding import parse_formula
 from simcomp.logic.scope import Scope
-from simcomp.measures.columns import MEASURES, Unit, scale
 from simcomp.measures.online import network_measures, settling_times
 from simcomp.network.forward import activations
 from simcomp.network.settling import STEP, Settling, trajectory

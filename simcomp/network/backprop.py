@@ -20,15 +20,20 @@ def _pad(values: Any, *shape: int) -> Singles:
 
 
 class Backprop:
-    def __init__(self, network: nn.Module, task: Task, learning_rate: float) -> None:
+    def __init__(
+        self, network: nn.Module, task: Task, learning_rate: float, anneal: float | None = None
+    ) -> None:
         if type(network) is not SRN:
             raise InputError("The per-word rule trains only the SRN. Add train=bptt.")
-        self._network, self._task, self._rate = network, task, learning_rate
+        self._network, self._task = network, task
+        self._rate, self._anneal = learning_rate, anneal or np.inf
         self._words = task.tree.word[task.tree.paths]
         flushed = np.where(task.targets < 1e-20, 0, task.targets)
         self._targets = _pad(flushed, len(flushed), padded(flushed.shape[1], BLOCK))
 
-    def learn(self, sentences: Ints) -> None:
+    # η = learning_rate / (1 + sentences trained before / anneal)
+    def learn(self, sentences: Ints, before: int = 0) -> None:
+        rate = self._rate / (1 + before / self._anneal)
         net, task = self._network, self._task
         parameters = net.w_in, net.w_rec, net.bias, net.output.weight, net.output.bias
         w_in, w_rec, bias, w_out, b_out = (p.detach().numpy() for p in parameters)
@@ -50,7 +55,7 @@ class Backprop:
             plain[4],
         ]
         flat = [_pad(view.ravel(), view.size) for view in swept]
-        real, rates = _pad(np.ones(units), width), _pad(np.full(len(b_out), self._rate), outputs)
+        real, rates = _pad(np.ones(units), width), _pad(np.full(len(b_out), rate), outputs)
         lesson = sentences, task.tree.starts, self._words, task.situation, self._targets.ravel()
         learn(*lesson, *flat, real, rates, aligned(5, width), aligned(outputs))  # type: ignore[call-arg]
         for view, learnt in zip(swept, flat, strict=True):

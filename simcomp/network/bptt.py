@@ -35,7 +35,7 @@ class ThroughTime:
         loss.backward()
         return loss
 
-    def learn(self, sentences: Ints) -> None:
+    def learn(self, sentences: Ints, before: int = 0) -> None:
         self._network.train()
         for batch in np.split(sentences, range(self._batch_size, len(sentences), self._batch_size)):
             self._optimizer.step(partial(self._backward, batch))

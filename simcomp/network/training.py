@@ -16,7 +16,7 @@ from simcomp.network.task import Task
 
 
 class Rule(Protocol):
-    def learn(self, sentences: Ints) -> None: ...
+    def learn(self, sentences: Ints, before: int) -> None: ...
     def state_dict(self) -> dict[str, Any]: ...
     def load_state_dict(self, state: dict[str, Any]) -> None: ...
 
@@ -25,7 +25,7 @@ class Rule(Protocol):
 class Criterion:
     """Both must hold. The share of the untrained error alone can be met by a constant."""
 
-    gap_closed: float = 0.98
+    gap_closed: float = 0.9
     error_share: float | None = None
 
     def met(self, point: dict[str, float]) -> bool:
@@ -62,6 +62,7 @@ def train(
     history: History,
     *,
     criterion: Criterion,
+    min_sentences: int = 0,
     max_sentences: int,
     check_every: int,
     seed: int,
@@ -70,12 +71,14 @@ def train(
     if not history.curve:
         history.record(network, task)
     cumulative = task.weights.cumsum()
-    while history.sentences < max_sentences and not criterion.met(history.curve[-1]):
+    while history.sentences < max_sentences:
+        if history.sentences >= min_sentences and criterion.met(history.curve[-1]):
+            return
         rng = np.random.default_rng([seed, len(history.curve)])
         torch.manual_seed(rng.integers(2**62))
         count = min(check_every, max_sentences - history.sentences)
         sentences = np.searchsorted(cumulative / cumulative[-1], rng.random(count), side="right")
-        rule.learn(sentences)
+        rule.learn(sentences, history.sentences)
         history.drawn += np.bincount(sentences, minlength=len(history.drawn))
         history.record(network, task)
         yield history

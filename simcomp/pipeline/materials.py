@@ -179,5 +179,5 @@ class Materials:
             "prefixes": len(tree) - 1,
             "possible_prefixes": None
             if possible is None
-            else int((tree.total(1.0 * possible)[1:] > 0).sum()),
+            else int((tree.total(possible.astype(float))[1:] > 0).sum()),
         }

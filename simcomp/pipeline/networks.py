@@ -65,7 +65,7 @@ def initial_network(settings: RunSettings, task: Task, inputs: Floats | None) ->
 
 def learning_rule(settings: PerWord | Minibatch, network: nn.Module, task: Task) -> Rule:
     if settings.rule == "backprop":
-        return Backprop(network, task, settings.learning_rate)
+        return Backprop(network, task, settings.learning_rate, settings.anneal)
     try:
         network.to(settings.device)
     except (RuntimeError, AssertionError):

@@ -12,9 +12,9 @@ import pandas as pd
 from simcomp.analysis.page import Page
 from simcomp.analysis.regression import regress
 from simcomp.analysis.run_report import run_report
+from simcomp.columns import PREDICTORS, TIMES
 from simcomp.files import replacing, write_table
 from simcomp.formats.dispace import write_matrix
-from simcomp.measures.columns import PREDICTORS, TIMES
 from simcomp.measures.systematicity import systematicity
 from simcomp.measures.table import word_table
 from simcomp.network.forward import activations
@@ -39,7 +39,9 @@ def _measure(
             language,
             task.targets,
             network,
-            frequencies=task.weights if settings.measures.frequencies == "exact" else 1.0 * drawn,
+            frequencies=task.weights
+            if settings.measures.frequencies == "exact"
+            else drawn.astype(float),
             probabilities=materials.prefix_probabilities,
             settling=Settling(**settings.settling.model_dump()),
             semantic_entropy=settings.measures.semantic_entropy,

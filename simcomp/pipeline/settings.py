@@ -4,12 +4,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
-from simcomp.measures.columns import Unit
+from simcomp.columns import Unit
 from simcomp.settings import Settings
 
 Share = Annotated[float, Field(gt=0, le=1)]
 Dimensions = Annotated[int, Field(gt=0, le=20_000)]
 Samples = Annotated[int, Field(gt=0, le=2_000_000)]
+Tunable = Literal["learning_rate", "anneal", "error_share", "gap_closed", "min_sentences"]
 INPUTS = ("world", "language", "space", "holdout", "model")  # the groups that may name a file
 
 
@@ -24,7 +25,7 @@ class LanguageSettings(Settings):
     path: str | None = None
     text: str | None = None
     length_bias: PositiveFloat = 1.0
-    training: dict[Literal["learning_rate", "error_share", "gap_closed"], float] = Field({})
+    training: dict[Tunable, float | None] = Field({})
     published: Literal["frank"] | None = None
 
 
@@ -89,6 +90,7 @@ class ModelSettings(Settings):
 
 
 class Training(Settings):
+    min_sentences: Annotated[int, Field(ge=0)]
     max_sentences: Annotated[int, Field(ge=0)]
     error_share: Share | None
     gap_closed: Share
@@ -98,6 +100,7 @@ class Training(Settings):
 class PerWord(Training):
     rule: Literal["backprop"]
     learning_rate: Annotated[float, Field(gt=0, le=100)]
+    anneal: PositiveFloat | None
 
 
 class Minibatch(Training):

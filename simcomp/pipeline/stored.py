@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from simcomp.columns import MEASURES
 from simcomp.errors import InputError
 from simcomp.files import read_table
 from simcomp.formats.dispace import read_vectors
 from simcomp.logic.scope import Scope
-from simcomp.measures.columns import MEASURES
 from simcomp.measures.reader import Reader
 from simcomp.network.settling import Settling
 from simcomp.pipeline.materials import source

@@ -29,6 +29,12 @@ class Trained(NamedTuple):
     reused_from: str | None
 
 
+def _block_size(rule: str, sentences: int) -> int:
+    """Large enough that checking the error takes a small part of the time."""
+    step = 12_500 if rule == "backprop" else 2_500
+    return step * min(-(-sentences // 4_000), 40)
+
+
 def _donor(reuse: bool | str, key: str, folder: Path) -> Path | None:
     """A finished run that trained the same network: the one named, or one nearby."""
     if isinstance(reuse, str):
@@ -64,16 +70,15 @@ def trained_network(
         if state:
             rule.load_state_dict(state)
     criterion = Criterion(plan.gap_closed, plan.error_share)
-    least, most = (5_000, 200_000) if plan.rule == "backprop" else (2_000, 20_000)
     blocks = train(
         network,
         rule,
         task,
         history,
         criterion=criterion,
+        min_sentences=plan.min_sentences,
         max_sentences=plan.max_sentences,
-        check_every=plan.check_every
-        or min(max(least, 5_000 * -(-len(task.weights) // 1_500)), most),
+        check_every=plan.check_every or _block_size(plan.rule, len(task.weights)),
         seed=settings.seed,
     )
     saved = -np.inf

@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
+from simcomp.columns import INFORMATION, MEASURES
 from simcomp.errors import InputError
 from simcomp.files import read_table, write_text
-from simcomp.measures.columns import INFORMATION, MEASURES
 from simcomp.tracking.claim import CONFIG, FAILED, SUMMARY
 from simcomp.tracking.folder import flat, read_config
 from simcomp.tracking.summary import read_summary

@@ -1,6 +1,7 @@
 """A weighted decision diagram as a Markov chain that decides one atom at each step."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -48,7 +49,8 @@ def chain_of(diagram: Diagram, factors: dict[str, float]) -> list[Step]:
         else:
             backwards.append((onward[successor], probability / probability.sum(0).clip(0.5)))
             onward = np.arange(successor.shape[1])
-    steps, reach = [], np.ones(1)
+    steps = []
+    reach: Any = np.ones(1)
     for successor, probability in reversed(backwards):
         reach = np.pad(reach, (0, successor.shape[1] - len(reach)))
         steps.append(Step(successor, probability, reach))

@@ -1,0 +1,98 @@
+import contextlib
+import io
+import itertools
+import json
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+import numpy as np
+import pandas as pd
+
+from simcomp.cli import launch
+from simcomp.language.expansion import readings
+from simcomp.language.language import Language
+from simcomp.language.rules import read_grammar
+from simcomp.logic.syntax import Source
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+PETS = [
+    "world=file",
+    f"world.path={DATA / 'pets.world'}",
+    "language=file",
+    f"language.path={DATA / 'pets.language'}",
+    "space.dimensions=20",
+    "space.samples=2000",
+]
+SMALL = [*PETS, "model.hidden=24", "train.min_sentences=0", "wandb.mode=disabled", "reuse=false"]
+
+
+class Done(NamedTuple):
+    error: str
+    out: str
+
+
+def command(name, *arguments, into=None, fails=False):
+    """A command as from the shell, but in this process."""
+    argv = [name, *map(str, arguments), *([f"hydra.run.dir={into}"] if into else [])]
+    out, error = io.StringIO(), ""
+    with (
+        mock.patch.object(sys, "argv", argv),
+        mock.patch.dict(os.environ),
+        contextlib.redirect_stdout(out),
+    ):
+        try:
+            launch(name)
+        except SystemExit as stop:
+            error = str(stop.code or "")
+    assert bool(error) == fails, error or "it should have failed"
+    return Done(error, out.getvalue())
+
+
+def table(path):
+    return pd.read_csv(path, keep_default_na=False, na_values=[""])
+
+
+def summary(folder):
+    return json.loads((folder / "summary.json").read_text())
+
+
+def language_of(text, world):
+    return Language.of(readings(read_grammar(Source(text, "rules"), world.scope)), world.logic)
+
+
+def random_formula(rng, atoms, depth=3):
+    """Its text, and its truth as a function of a state."""
+    if depth == 0 or rng.random() < 0.15:
+        name = atoms[rng.integers(len(atoms))]
+        return name, lambda state: state[name]
+    texts, truths = zip(*(random_formula(rng, atoms, depth - 1) for _ in range(3)), strict=True)
+    (a, b, c), (x, y, z), n, listed = texts, truths, int(rng.integers(5)), ", ".join(texts)
+    forms = [
+        (f"not {a}", lambda s: not x(s)),
+        (f"({a} and {b})", lambda s: x(s) and y(s)),
+        (f"({a} or {b} and {c})", lambda s: x(s) or (y(s) and z(s))),
+        (f"({a} implies {b})", lambda s: not x(s) or y(s)),
+        (f"({a} iff {b})", lambda s: x(s) == y(s)),
+        (f"at most {n} of ({listed})", lambda s: x(s) + y(s) + z(s) <= n),
+        (f"at least {n} of ({listed})", lambda s: x(s) + y(s) + z(s) >= n),
+        (f"exactly {n} of ({listed})", lambda s: x(s) + y(s) + z(s) == n),
+    ]
+    return forms[rng.integers(len(forms))]
+
+
+def all_states(atoms):
+    rows = itertools.product([False, True], repeat=len(atoms))
+    return [dict(zip(atoms, row, strict=True)) for row in rows]
+
+
+def settling_time(start, target, threshold=0.1, floor=1e-8):
+    """The closed form."""
+    d, t2 = start - target, threshold**2
+    a, b, c = (1 - t2) * (d * d).sum(-1), t2 * (target * d).sum(-1), t2 * (target**2).sum(-1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        left = np.maximum((b + np.sqrt(b * b + a * c)) / a, floor / np.linalg.norm(d, axis=-1))
+        return np.where(a > 0, np.maximum(0, -np.log(left)), 0)[()]
