@@ -1,6 +1,7 @@
 """What every command does: compose its Hydra config, make one call, report errors briefly."""
 
 import importlib
+import io
 import os
 import secrets
 import sys
@@ -19,10 +20,10 @@ from omegaconf.errors import OmegaConfBaseException
 
 from simcomp.errors import InputError
 from simcomp.overrides import explain, protect
+from simcomp.paths import CONF
 from simcomp.tracking.claim import mark_failed, refuse_to_overwrite
 
-_PACKAGE = Path(__file__).resolve().parent
-CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+REFUSALS = InputError, OSError, HydraException, OmegaConfBaseException, yaml.YAMLError
 
 
 def _user_folders() -> list[Path]:
@@ -62,6 +63,8 @@ def _job(command: str, composed: DictConfig) -> None:
         if HydraConfig.get().mode == RunMode.MULTIRUN:
             mark_failed(folder, explain(error))
             print(f"{folder} failed: {explain(error)}", file=sys.stderr)
+        elif isinstance(error, REFUSALS):
+            sys.exit(f"error: {explain(error)}")  # before Hydra adds lines of its own
         raise
     finally:
         with suppress(OSError):
@@ -71,6 +74,8 @@ def _job(command: str, composed: DictConfig) -> None:
 def launch(command: str) -> None:
     os.environ["HYDRA_FULL_ERROR"] = "1"  # errors reach the handler below
     os.environ["SIMCOMP_STAMP"] = f"{time.strftime('%Y-%m-%d_%H-%M-%S')}_{secrets.token_hex(3)}"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     sys.argv[1:] = map(protect, sys.argv[1:])
 
     @hydra.main(config_path=str(CONF), config_name=command, version_base="1.3")
@@ -79,7 +84,7 @@ def launch(command: str) -> None:
 
     try:
         job()
-    except (InputError, OSError, HydraException, OmegaConfBaseException, yaml.YAMLError) as error:
+    except REFUSALS as error:
         sys.exit(f"error: {explain(error)}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -3,13 +3,13 @@
 import re
 
 from hydra.core.override_parser.types import Quote, QuotedString
-from hydra.errors import HydraException, MissingConfigException, OverrideParseException
+from hydra.errors import HydraException, OverrideParseException
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
 from simcomp.errors import InputError
 
-TEXT_KEYS = {"sentence", "query", "infer"}
-PATH_KEY = re.compile(r"(.*\.)?(path|dir|runs?|resume|reuse|grammar|sentences|queries|holdout)")
+TEXT_KEYS = {"sentence", "query", "infer", "prefix"}
+PATH_KEY = re.compile(r"(.*\.)?(path|dir|runs?|resume|reuse|grammar|sentences|queries|treebank)")
 
 
 def protect(argument: str) -> str:
@@ -34,8 +34,10 @@ def explain(error: BaseException) -> str:
     if isinstance(error, OverrideParseException):
         return f"cannot read the argument {error.override}. Write key=value, or key='\"text\"'."
     first = str(error).strip().partition("\n")[0]
-    if isinstance(error, MissingConfigException) and error.options:
-        return f"{first}. The options are: {', '.join(error.options)}."
+    if options := re.search(r"Available options in .*?:\n((?:\t.*\n)+)", str(error)):
+        return f"{first.partition(': ')[2]}. The options are: {', '.join(options[1].split())}."
+    if first.startswith("Ambiguous value"):
+        return f"{first}. Add -m to sweep over the values, or write a list as [a,b]."
     if unknown := re.match(r"Could not override '(.*?)'", first):
         return f"there is no setting '{unknown[1]}' with these options. --help lists the settings."
     if isinstance(error, HydraException | OmegaConfBaseException):

@@ -16,10 +16,9 @@ from experiments.hale.reading_times import (
     region_means,
     with_times,
 )
-from simcomp.analysis.display import say
+from experiments.study import publish
 from simcomp.analysis.page import Page
 from simcomp.errors import InputError
-from simcomp.files import write_table
 
 SLIDE_LINE = {"alpha": "7.38", "beta": "377", "adjusted_r2": "0.49", "p": "< 0.01"}
 PANELS = {
@@ -75,13 +74,7 @@ def reproduce(out: Path, grodner_gibson: Path | None = None) -> None:
     tables["regression"] = pd.DataFrame([{"data": name, **fit} for name, fit in fits.items()])
     page.table(tables["regression"], "Reading time on exact entropy reduction", echo=True)
 
-    out.mkdir(parents=True, exist_ok=True)
-    for name, table in tables.items():
-        write_table(table, out / f"{name}.csv")
-    for name, image in page.images.items():
-        (out / f"hale-{name}.png").write_bytes(image)
-    page.write(out / "report.html")
-    say(f"\nWrote {out}")
+    publish(out, page, tables, "hale")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from functools import cache
 
 import pandas as pd
 
-from simcomp.cli import CONF
+from simcomp.paths import CONF
 from simcomp.pcfg import Parser, read_grammar
 
 ENTROPIES = ("exact", "overlay")

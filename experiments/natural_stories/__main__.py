@@ -7,10 +7,9 @@ from pathlib import Path
 from experiments.natural_stories.corpus import read_parses, read_zones
 from experiments.natural_stories.effects import alignment, draw_effects, effects, regressions
 from experiments.natural_stories.scoring import coverage, join_zones, score_held_out
-from simcomp.analysis.display import say
+from experiments.study import publish
 from simcomp.analysis.page import Page
 from simcomp.errors import InputError
-from simcomp.files import write_table
 
 
 def study(corpus: Path, out: Path) -> None:
@@ -42,12 +41,7 @@ def study(corpus: Path, out: Path) -> None:
     page.table(tables["effects"], "Slopes in the full model (ms per bit)", echo=True)
     page.table(regression, "Stepwise regressions")
 
-    out.mkdir(parents=True, exist_ok=True)
-    for name, table in tables.items():
-        write_table(table, out / f"{name}.csv")
-    (out / "natural-stories-effects.png").write_bytes(page.images["effects"])
-    page.write(out / "report.html")
-    say(f"\nWrote {out}")
+    publish(out, page, tables, "natural-stories")
 
 
 if __name__ == "__main__":

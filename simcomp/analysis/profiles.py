@@ -1,6 +1,6 @@
 """A sentence's profile: entropy, its reduction and surprisal, word by word."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ def label_words(axes: "Axes", words: pd.DataFrame) -> None:
         axes.set_xlabel("position")
         return
     labels = [w if len(w) <= LONGEST_LABEL else w[:LONGEST_LABEL] + "…" for w in words["word"]]
-    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(words["position"], labels, **(slant if _crowded(words) else {}))
 
 

@@ -39,7 +39,8 @@ def run_report(tables: dict[str, pd.DataFrame], facts: dict[str, Any], name: str
     paper = facts["published"] is not None and unit == "nats"
     warning = (
         "Training did not converge: it stopped at train.max_sentences, so these results describe "
-        "a network that has not learnt the language. Raise that limit or change the learning rate."
+        "a network that has not learnt the language. Raise that limit or, if the curve has "
+        "gone flat, try model=gru."
     )
     if not facts["converged"]:
         page.warning(warning)

@@ -7,7 +7,8 @@ import pandas as pd
 
 from simcomp.analysis.display import say
 from simcomp.analysis.page import Page
-from simcomp.files import write_table
+from simcomp.files import write_table, write_text
+from simcomp.tracking.claim import clear_outputs
 from simcomp.tracking.summary import write_summary
 
 
@@ -17,8 +18,12 @@ def deliver(
     unit: str | None,
     tables: dict[str, pd.DataFrame],
     page: Page,
+    texts: dict[str, str] | None = None,
     **facts: Any,
 ) -> None:
+    clear_outputs(folder, command)
+    for name, text in (texts or {}).items():
+        write_text(text, folder / name)
     for name, table in tables.items():
         if len(table):
             write_table(table, folder / f"{name}.csv")

@@ -6,20 +6,18 @@ from typing import Any, Self
 import pandas as pd
 from pydantic import NonNegativeInt, PositiveInt, model_validator
 
-from simcomp.analysis.display import say
 from simcomp.analysis.page import Page
 from simcomp.analysis.profiles import profile
-from simcomp.cli import CONF
+from simcomp.commands.output import deliver
 from simcomp.errors import InputError, nearest
-from simcomp.files import read_sentences, write_table, write_text
+from simcomp.files import read_sentences
+from simcomp.paths import CONF
 from simcomp.pcfg import Grammar, Parser, induce_grammar, read_grammar, remove_left_recursion
 from simcomp.pcfg.grammar import Unit
 from simcomp.pcfg.parser import Entropy, split
 from simcomp.pcfg.rules import listing
 from simcomp.pcfg.table import COLUMNS, MEASURES
 from simcomp.settings import Settings
-from simcomp.tracking.claim import SUMMARY
-from simcomp.tracking.summary import write_summary
 
 ECHOED = 40  # rows of a table that the terminal gets
 EXPLAINED = 10  # faults
@@ -129,15 +127,12 @@ def main(config: dict[str, Any], folder: Path) -> None:
     part = f"The first {ECHOED}; categories.csv has all." * (len(entropies) > ECHOED)
     page.table(tables["categories"].head(ECHOED), part, echo=len(tables) == 1)
 
-    folder.mkdir(parents=True, exist_ok=True)
-    if (folder / SUMMARY).exists():  # an earlier parse, whose tables must not pass for these
-        for name in (SUMMARY, "words.csv", "next_words.csv"):
-            (folder / name).unlink(missing_ok=True)
-    for name, frame in tables.items():
-        write_table(frame, folder / f"{name}.csv")
-    if settings.treebank or settings.remove_left_recursion:
-        write_text(str(grammar), folder / "derived.pcfg")
-    page.write(folder / "report.html")
-    facts = {"entropy": settings.entropy, "normalised": given.rescaled, "settings": config}
-    write_summary(folder, "parse", settings.unit, vocabulary=len(grammar.words), **counts, **facts)
-    say(f"\nWrote {folder}")
+    derived = settings.treebank or settings.remove_left_recursion
+    texts = {"derived.pcfg": str(grammar)} if derived else {}
+    facts: dict[str, Any] = {
+        "vocabulary": len(grammar.words),
+        **counts,
+        "entropy": settings.entropy,
+    }
+    facts |= {"normalised": given.rescaled, "settings": config}
+    deliver(folder, "parse", settings.unit, tables, page, texts, **facts)

@@ -16,7 +16,7 @@ OUTPUTS = {
     "read": "words.csv inferences.csv items.csv conditions.csv contrasts.csv",
     "regress": "regression.csv pooled.csv effects.csv runs.csv",
     "check": "priors.csv beliefs.csv queries.csv sentences.csv",
-    "parse": "words.csv",
+    "parse": "words.csv categories.csv next_words.csv derived.pcfg",
     "export": "sentences.set sentences.csv space.vectors world.observations network.weights",
 }
 
@@ -40,6 +40,13 @@ def refuse_to_overwrite(folder: Path, command: str) -> None:
     for name in (SUMMARY, CONFIG, "report.html", *OUTPUTS[command].split()):
         if (folder / name).exists():
             raise InputError(f"{folder / name} exists and would be overwritten. {remedy}")
+
+
+def clear_outputs(folder: Path, command: str) -> None:
+    """The files of the same command's earlier call must not pass for this one's."""
+    if _command_of(folder) == command != "run":
+        for name in OUTPUTS[command].split():
+            (folder / name).unlink(missing_ok=True)
 
 
 def mark_failed(folder: Path, reason: str) -> None:

@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 import yaml
 
-from simcomp.cli import CONF
 from simcomp.commands.parse import main
 from simcomp.errors import InputError
+from simcomp.paths import CONF
 from simcomp.pcfg import read_grammar
 
 DEFAULTS = yaml.safe_load((CONF / "parse.yaml").read_text())

@@ -1,0 +1,26 @@
+"""Whether Frank's result holds for other networks and learning rules at the same error."""
+
+import pandas as pd
+
+from experiments import conclusions
+from experiments.study import Study, launch
+from simcomp.analysis.page import Page
+
+NETWORKS = {"srn": "model=srn", "srn_adam": "train=bptt", "gru": "model=gru", "lstm": "model=lstm"}
+
+
+def conduct(study: Study):
+    """Trains the paper's SRN, and an SRN, a GRU and an LSTM with Adam, each to 2% error."""
+    for name, choice in NETWORKS.items():
+        study.sweep(name, choice)
+    page = Page("Other networks and rules")
+    tables = conclusions.report(page, study.pool(), list(NETWORKS))
+    runs = pd.read_csv(study.out / "pooled/runs.csv")
+    groups = runs.groupby(runs["run"].str.rpartition("-")[0].rename("network"))
+    for column in ("sentences_trained", "R² time, possible"):
+        page.table(groups[column].agg(["median", "min", "max"]).reset_index(), column, echo=True)
+    return page, tables
+
+
+if __name__ == "__main__":
+    launch("networks", conduct, seeds=6)

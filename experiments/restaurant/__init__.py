@@ -1,0 +1,1 @@
+"""Plausibility crossed with linguistic frequency."""

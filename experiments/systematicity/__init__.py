@@ -1,0 +1,1 @@
+"""Comprehension of sentences that were never trained."""

@@ -1,0 +1,64 @@
+"""The four systematicity tests, on both splits."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from experiments.study import Study, launch
+from experiments.systematicity.comparison import compare, read_theirs
+from simcomp.analysis.page import Page
+from simcomp.analysis.style import BLUE, ORANGE, panels
+from simcomp.errors import InputError
+from simcomp.files import read_json
+
+# Brasoveanu & Dotlačil's SRN, with their own world, sentences and training
+PUBLISHED = {"word": 1.65, "sentence": 1.16, "complex event": 1.35, "basic event": 0.66}
+
+
+def _figure(means: pd.DataFrame):
+    figure, ((axes,),) = panels(size=(7, 2.6))
+    groups = list(PUBLISHED)
+    for split, colour, shift in ((1, BLUE, -0.15), (2, ORANGE, 0.15)):
+        own = means[means["split"] == split]
+        y = own["group"].map(groups.index) + shift
+        axes.plot(own["score"], y, "o", mew=0, alpha=0.6, color=colour, label=f"split {split}")
+    axes.plot(PUBLISHED.values(), range(4), "k|", ms=18, label="Brasoveanu &\nDotlačil's SRN")
+    axes.axvline(0, color="#bbbbbb", lw=1)
+    axes.set_yticks(range(4), groups)
+    axes.set(xlabel="comprehension of the described event minus its competitors'", ylim=(3.5, -0.5))
+    figure.legend(loc="outside right center")
+    return figure
+
+
+def conduct(study: Study, theirs: Path | None):
+    """Holds four groups of sentences out of training, and scores their comprehension."""
+    published = read_theirs(theirs) if theirs else None
+    runs, rows = {1: [], 2: []}, []
+    for split, folders in runs.items():
+        study.sweep(f"split{split}", f"holdout=frank{split}")
+        for seed in range(study.seeds):
+            facts = read_json((folder := study.out / f"runs/split{split}-{seed}") / "summary.json")
+            if facts["held_out_drawn"] or not facts["converged"]:
+                raise InputError(f"{folder} trained on a held-out sentence or did not converge.")
+            folders.append(folder)
+            rows.append(pd.read_csv(folder / "systematicity.csv").assign(split=split, seed=seed))
+    by_run = pd.concat(rows).groupby(["group", "split", "seed"], sort=False)
+    means = by_run[["described", "competing", "score"]].mean().assign(sentences=by_run.size())
+    table = means.groupby(["group", "split"], sort=False).agg(
+        sentences=("sentences", "first"),
+        **{name: (name, "median") for name in ("described", "competing", "score")},
+        lowest=("score", "min"),
+        highest=("score", "max"),
+    )
+    page, tables = Page("Systematicity"), {"scores": table.reset_index()}
+    page.figure(_figure(means.reset_index()), "A dot for each seed.", "scores")
+    page.table(tables["scores"], "Medians over seeds", echo=True)
+    if published is not None:
+        tables |= compare(published, runs[1])
+        page.table(tables["agreement"], "Split 1 beside Brasoveanu & Dotlačil's", echo=True)
+        page.table(tables["their_sentences"], "Our mean scores on their sentences", echo=True)
+    return page, tables
+
+
+if __name__ == "__main__":
+    launch("systematicity", conduct, seeds=6, theirs="Brasoveanu & Dotlačil's test_set1.csv")
