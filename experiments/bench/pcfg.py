@@ -111,7 +111,7 @@ def _commands(name: str, grammar: Grammar, sentences: Sentences, target: str) ->
             yield time_command(work, *arguments, cold=state == "cold", target=target)
 
 
-def timings() -> Iterator[Timing]:
+def timings(_: Path) -> Iterator[Timing]:
     small = read_grammar(CONF / "grammars" / "relative_clauses.pcfg")
     yield from _commands("37 rules", small, list(islice(sample(small, 5, 15), 10)), "3 s")
 

@@ -1,12 +1,14 @@
 """Stopwatches, and the record of one measurement."""
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -53,3 +55,24 @@ start = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
+
+
+def peak_megabytes() -> float:
+    """Of this process so far."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / _PER_MEGABYTE
+
+
+def cold_and_warm(
+    work: str, call: Callable[[], object], unit: str = "s", target: str = ""
+) -> Iterator[Timing]:
+    """The first call in this process, then the best of three more."""
+    per_second = {"s": 1, "ms": 1e3}[unit]
+    yield Timing(f"{work}, first call", per_second * best_of(call, 1), unit)
+    yield Timing(f"{work}, later calls", per_second * best_of(call), unit, target=target)
+
+
+def default_run(scratch: Path) -> Path:
+    """The paper's model, trained once for all parts."""
+    if not (folder := scratch / "default").exists():
+        time_command("", "simcomp.run", "reuse=false", f"hydra.run.dir={folder}")
+    return folder

@@ -6,6 +6,7 @@ import pandas as pd
 
 from experiments.study import Study, launch
 from experiments.systematicity.comparison import compare, read_theirs
+from experiments.systematicity.scores import when_trained
 from simcomp.analysis.page import Page
 from simcomp.analysis.style import BLUE, ORANGE, panels
 from simcomp.errors import InputError
@@ -22,6 +23,7 @@ def _figure(means: pd.DataFrame):
         own = means[means["split"] == split]
         y = own["group"].map(groups.index) + shift
         axes.plot(own["score"], y, "o", mew=0, alpha=0.6, color=colour, label=f"split {split}")
+        axes.plot(own["trained"], y, "o", mfc="none", alpha=0.6, color=colour, label="when trained")
     axes.plot(PUBLISHED.values(), range(4), "k|", ms=18, label="Brasoveanu &\nDotlačil's SRN")
     axes.axvline(0, color="#bbbbbb", lw=1)
     axes.set_yticks(range(4), groups)
@@ -41,14 +43,22 @@ def conduct(study: Study, theirs: Path | None):
             if facts["held_out_drawn"] or not facts["converged"]:
                 raise InputError(f"{folder} trained on a held-out sentence or did not converge.")
             folders.append(folder)
-            rows.append(pd.read_csv(folder / "systematicity.csv").assign(split=split, seed=seed))
+    for split, folders in runs.items():
+        for seed, (folder, other) in enumerate(zip(folders, runs[3 - split], strict=True)):
+            scores = pd.read_csv(folder / "systematicity.csv")
+            rows.append(scores.assign(split=split, seed=seed, trained=when_trained(scores, other)))
     by_run = pd.concat(rows).groupby(["group", "split", "seed"], sort=False)
-    means = by_run[["described", "competing", "score"]].mean().assign(sentences=by_run.size())
+    means = (
+        by_run[["described", "competing", "score", "trained"]]
+        .mean()
+        .assign(sentences=by_run.size())
+    )
     table = means.groupby(["group", "split"], sort=False).agg(
         sentences=("sentences", "first"),
         **{name: (name, "median") for name in ("described", "competing", "score")},
         lowest=("score", "min"),
         highest=("score", "max"),
+        when_trained=("trained", "median"),
     )
     page, tables = Page("Systematicity"), {"scores": table.reset_index()}
     page.figure(_figure(means.reset_index()), "A dot for each seed.", "scores")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-import simcomp
+from experiments.systematicity.scores import rescore
 from simcomp.files import read_table
 
 ATOMS = {
@@ -56,7 +56,15 @@ def compare(theirs: pd.DataFrame, runs: list[Path]) -> dict[str, pd.DataFrame]:
         "they have more": scored & both["only theirs"].map(bool),
     }
     agreement = both[["group"]].assign(**checks).groupby("group").sum().reset_index()
-    rescored = pd.concat(_rescore(both[scored], run) for run in runs).groupby("group").mean()
+    rows, rivals = (
+        both[scored],
+        {"our competitors": ours[scored], "their competitors": both["theirs"][scored]},
+    )
+    scores = {
+        name: sum(rescore(run, rows, sets) for run in runs) / len(runs)
+        for name, sets in rivals.items()
+    }
+    rescored = rows[["group"]].assign(**scores).groupby("group").mean()
     differences = both[["group", "sentence", "possible", "only theirs", "only ours"]]
     listed = differences.map(lambda cell: " ".join(sorted(cell)) if isinstance(cell, set) else cell)
     return {
@@ -64,13 +72,3 @@ def compare(theirs: pd.DataFrame, runs: list[Path]) -> dict[str, pd.DataFrame]:
         "their_sentences": rescored.reset_index(),
         "differences": listed,
     }
-
-
-def _rescore(rows: pd.DataFrame, run: Path) -> pd.DataFrame:
-    """The run's scores on their sentences, against our competitors and against theirs."""
-    keys = ["group", "sentence"]
-    own = rows[[*keys, "theirs"]].merge(pd.read_csv(run / "systematicity.csv"), on=keys)
-    last = simcomp.load(run).infer(own["sentence"].unique()).groupby("sentence").last()
-    competing = [last.loc[row.sentence, list(row.theirs)].mean() for row in own.itertuples()]
-    scores = {"our competitors": own["score"], "their competitors": own["described"] - competing}
-    return own[["group"]].assign(**scores)

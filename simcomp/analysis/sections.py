@@ -1,6 +1,7 @@
 """The parts that the reports share."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from itertools import combinations
 from typing import Any
 
@@ -15,7 +16,8 @@ COUNTED = ["atoms", "states", "vocabulary", "sentences", "situations", "prefixes
 
 def counts(page: Page, facts: dict[str, Any]) -> None:
     named = {"vocabulary": "words"}
-    parts = [f"{facts[key]:,} {named.get(key, key)}" for key in COUNTED if facts.get(key)]
+    sizes = {named.get(key, key): facts[key] for key in COUNTED if facts.get(key)}
+    parts = [f"{Decimal(n):{',' if n < 1e15 else '.2e'}} {name}" for name, n in sizes.items()]
     possible = facts.get("possible_prefixes")
     page.text(
         ", ".join(parts) + ("." if possible is None else f" ({possible:,} possible)."), echo=True

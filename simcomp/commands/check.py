@@ -16,6 +16,7 @@ from simcomp.errors import InputError
 from simcomp.files import read_sentences
 from simcomp.logic.formula import negation
 from simcomp.logic.grounding import parse_formula
+from simcomp.pipeline import overview
 from simcomp.pipeline.materials import Materials
 from simcomp.pipeline.settings import Design
 from simcomp.space.fidelity import conditional, fidelity
@@ -106,7 +107,7 @@ def _language(page: Page, materials: Materials, sentences: pd.DataFrame) -> dict
 def main(config: dict[str, Any], folder: Path) -> None:
     settings = CheckSettings.parse(config)
     materials, page = Materials(settings), Page("simcomp check")
-    facts: dict[str, Any] = materials.counts()
+    facts: dict[str, Any] = overview.counts(materials)
     tables, asking = {}, bool(settings.query or settings.queries)
     sections.counts(page, facts)
     if (world := materials.world) and (space := materials.space):
@@ -118,7 +119,7 @@ def main(config: dict[str, Any], folder: Path) -> None:
         raise InputError("A query needs a world. Choose one with world=…")
     if settings.language.kind != "none":
         page.heading("Language")
-        tables["sentences"] = materials.sentence_table()
+        tables["sentences"] = overview.sentence_table(materials)
         facts |= _language(page, materials, tables["sentences"])
     if len(answers := tables.get("queries", pd.DataFrame())):
         page.heading("Queries")

@@ -11,6 +11,7 @@ from simcomp.files import write_table
 from simcomp.formats.dispace import write_matrix
 from simcomp.formats.mesh_set import MeshSet, write_set
 from simcomp.formats.mesh_weights import LAYOUT, write_weights
+from simcomp.pipeline import overview
 from simcomp.pipeline.materials import Materials
 from simcomp.pipeline.settings import Design, FileSpace, Samples
 from simcomp.tracking.claim import clear_outputs
@@ -40,7 +41,7 @@ def main(config: dict[str, Any], folder: Path) -> None:
         _stored(Path(settings.run).expanduser()) if settings.run else (settings, {})
     )
     materials = Materials(design)
-    counts, world, space = materials.counts(), materials.world, materials.space
+    counts, world, space = overview.counts(materials), materials.world, materials.space
     task = None if design.language.kind == "none" else materials.task
     clear_outputs(folder, "export")
     if task:
@@ -49,7 +50,7 @@ def main(config: dict[str, Any], folder: Path) -> None:
             MeshSet(materials.language, task.targets, one_hot), folder / "sentences.set"
         ):
             say("A set holds only whole weights, so each sentence is in it once.", "yellow")
-        write_table(materials.sentence_table(), folder / "sentences.csv")
+        write_table(overview.sentence_table(materials), folder / "sentences.csv")
     if world:
         if isinstance(world, ObservedWorld):
             states = world.observations

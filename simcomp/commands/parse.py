@@ -13,11 +13,11 @@ from simcomp.errors import InputError, nearest
 from simcomp.files import read_sentences
 from simcomp.paths import CONF
 from simcomp.pcfg import Grammar, Parser, induce_grammar, read_grammar, remove_left_recursion
-from simcomp.pcfg.grammar import Unit
 from simcomp.pcfg.parser import Entropy, split
 from simcomp.pcfg.rules import listing
 from simcomp.pcfg.table import COLUMNS, MEASURES
 from simcomp.settings import Settings
+from simcomp.units import Unit
 
 ECHOED = 40  # rows of a table that the terminal gets
 EXPLAINED = 10  # faults

@@ -9,7 +9,7 @@ from pydantic import model_validator
 from simcomp.analysis import pooling
 from simcomp.analysis.page import Page
 from simcomp.analysis.reading_figures import heat_map, settling_trajectory
-from simcomp.columns import MEASURES
+from simcomp.columns import INFORMATION, MEASURES, ONLINE
 from simcomp.commands import items
 from simcomp.commands.output import deliver
 from simcomp.errors import InputError, nearest
@@ -19,17 +19,8 @@ from simcomp.pipeline.stored import load
 from simcomp.settings import Names, Settings
 from simcomp.tracking.records import Record, find_records, usable
 
-OURS = {
-    "position",
-    "word",
-    "possible",
-    "in_language",
-    "sentence_id",
-    "run",
-    "seed",
-    "setting",
-    *MEASURES,
-}
+OURS = ["position", "word", *MEASURES, "possible", "in_language", "sentence_id"]
+OURS += ["run", "seed", "setting"]
 SHOWN = 3  # sentences with figures
 INFERRED = 100  # sentences up to which every atom is scored unasked
 
@@ -66,8 +57,8 @@ def _sentence_sections(
     several = words["sentence_id"].iloc[-1] > 1
     for _, rows in words[words["sentence_id"] <= SHOWN].groupby("sentence_id"):
         page.heading(sentence := rows["sentence"].iloc[0])
-        page.table(rows[["word", "time", *MEASURES[:4]]], echo=not several)
-        page.table(rows[["word", *MEASURES[5:]]], echo=not several)
+        page.table(rows[["word", "time", *INFORMATION]], echo=not several)
+        page.table(rows[["word", "time_ideal", "s_sem_exact", *ONLINE]], echo=not several)
         if reader.space:
             scores = reader.infer(sentence, formulas).iloc[:, 3:]
             page.figure(heat_map(list(rows["word"]), scores), "What is understood after each word.")
@@ -79,13 +70,29 @@ def _sentence_sections(
         page.figure(figure, "The output settles on each word until its rate meets the dotted line.")
 
 
+def _overview(page: Page, records: list[Record], words: pd.DataFrame, unit: str) -> None:
+    counts = words["run"].nunique(), words["sentence_id"].max()
+    page.text("Runs: {:,}. Sentences: {:,}. Information is in {}.".format(*counts, unit), echo=True)
+    for record in records:
+        if record.left_out:
+            page.warning(f"{record.name} is left out: {record.left_out}.")
+        elif not record.summary["converged"]:
+            page.warning(f"{record.name} did not converge: it has not learnt the language.")
+    if outside := words.loc[~words["in_language"], "sentence_id"].nunique():
+        page.warning(
+            f"Sentences that leave the language, and keep only the network's values: {outside:,}."
+        )
+
+
 def main(config: dict[str, Any], folder: Path) -> None:
     settings = ReadSettings.parse(config)
     table, found = _input(settings), find_records(settings.run)
     texts, own = table.text("sentence"), table.frame().drop(columns="sentence")
+    own.index += 1
     if experiment := "critical_position" in own:
         own["critical_position"] = items.critical_positions(table, settings.factors)
     formulas = [text.strip() for text in (settings.infer or "").split(";") if text.strip()]
+    asked = None if formulas in ([], ["atoms"]) else formulas
     records, page, details = usable(found), Page("simcomp read"), Page("")
     labels = pooling.labels(pooling.differing([record.settings for record in records]))
     words, inferences = [], []
@@ -93,13 +100,8 @@ def main(config: dict[str, Any], folder: Path) -> None:
         reader = load(record.place)
         for row, text in enumerate(texts if settings.sentences else []):
             reader.tokens(text, table.where(row))
-        read, participant = reader.read(texts), {"run": record.name, "seed": record.summary["seed"]}
-        words.append(
-            read.join(own.set_axis(own.index + 1), on="sentence_id").assign(
-                **participant, setting=label
-            )
-        )
-        asked = None if formulas in ([], ["atoms"]) else formulas
+        read = reader.read(texts).join(own, on="sentence_id")
+        words.append(read.assign(run=record.name, seed=record.summary["seed"], setting=label))
         if formulas or (reader.space and len(texts) <= INFERRED):
             inferences.append(reader.infer(texts, asked).assign(run=record.name))
         if record is records[0]:
@@ -116,17 +118,3 @@ def main(config: dict[str, Any], folder: Path) -> None:
     page.extend(details)
     runs = [record.name for record in records]
     deliver(folder, "read", unit, tables, page, sentences=len(texts), runs=runs)
-
-
-def _overview(page: Page, records: list[Record], words: pd.DataFrame, unit: str) -> None:
-    counts = words["run"].nunique(), words["sentence_id"].max()
-    page.text("Runs: {:,}. Sentences: {:,}. Information is in {}.".format(*counts, unit), echo=True)
-    for record in records:
-        if record.left_out:
-            page.warning(f"{record.name} is left out: {record.left_out}.")
-        elif not record.summary["converged"]:
-            page.warning(f"{record.name} did not converge: it has not learnt the language.")
-    if outside := words.loc[~words["in_language"], "sentence_id"].nunique():
-        page.warning(
-            f"Sentences that leave the language, and keep only the network's values: {outside:,}."
-        )

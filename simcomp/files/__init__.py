@@ -1,12 +1,7 @@
 """Reading files as users save them, and writing them whole or not at all."""
 
-from simcomp.files.tables import (
-    Table,
-    read_matrix,
-    read_sentences,
-    read_table,
-    write_table,
-)
+from simcomp.files.reading import read_matrix, read_sentences, read_table
+from simcomp.files.table import Table, write_table
 from simcomp.files.text import read_json, read_text, replacing, write_json, write_text
 
 __all__ = [

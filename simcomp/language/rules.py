@@ -8,7 +8,8 @@ from typing import NamedTuple
 from lark import Token
 
 from simcomp.errors import InputError, nearest
-from simcomp.logic.grounding import Context, Ground, declare, translate
+from simcomp.logic.context import Context, Ground
+from simcomp.logic.grounding import declare, translate
 from simcomp.logic.scope import Scope
 from simcomp.logic.syntax import Node, Source
 

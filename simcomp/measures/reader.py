@@ -10,7 +10,7 @@ import torch
 from torch import nn
 
 from simcomp.arrays import Floats
-from simcomp.columns import MEASURES, Unit, scale
+from simcomp.columns import MEASURES, scale
 from simcomp.errors import InputError, nearest
 from simcomp.language.language import MAX_WORDS
 from simcomp.language.tree import PrefixTree, Words
@@ -21,6 +21,7 @@ from simcomp.measures.online import network_measures, settling_times
 from simcomp.network.forward import activations
 from simcomp.network.settling import STEP, Settling, trajectory
 from simcomp.space.space import Space, comprehension
+from simcomp.units import Unit
 from simcomp.world.ordering import by_argument
 
 Texts = str | Iterable[str]

@@ -7,13 +7,14 @@ import pandas as pd
 from torch import nn
 
 from simcomp.arrays import Floats
-from simcomp.columns import MEASURES, Unit, scale
+from simcomp.columns import MEASURES, scale
 from simcomp.language.language import Language
 from simcomp.measures import semantic
 from simcomp.measures.information import entropy, surprisal
 from simcomp.measures.online import network_measures, settling_times
 from simcomp.measures.syntactic import syntactic_measures
 from simcomp.network.settling import Settling
+from simcomp.units import Unit
 
 
 def word_table(

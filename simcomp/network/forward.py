@@ -75,7 +75,7 @@ def _by_sentence(network: nn.Module, tree: PrefixTree, like: Tensor) -> Activati
 def check_contract(network: nn.Module, words: int, dimensions: int) -> None:
     """Refuse a network that the measures would silently misread. It is given in float64."""
     name = type(network).__name__
-    inputs = torch.eye(words, dtype=torch.float64)[torch.tensor([[0, 0], [0, words - 1]])]
+    inputs = nn.functional.one_hot(torch.tensor([[0, 0], [0, words - 1]]), words).double()
     if not list(network.parameters()):
         raise InputError(f"{name} has no parameters to train.")
     try:

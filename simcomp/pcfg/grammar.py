@@ -3,21 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from typing import Literal
 
 from simcomp.errors import InputError, nearest
 from simcomp.pcfg.grenander import grenander
 from simcomp.pcfg.rules import Rule, Word, by_head, listing
+from simcomp.units import Unit, per_nat
 
-Unit = Literal["bits", "nats"]
 MAX_RULES = 500_000
 MAX_CATEGORIES = 20_000
-
-
-def per_nat(unit: Unit) -> float:
-    if unit not in ("bits", "nats"):
-        raise InputError(f"unit={unit}: it should be 'bits' or 'nats'.")
-    return 1 / math.log(2) if unit == "bits" else 1.0
 
 
 def _refuse_malformed(rules: list[Rule]) -> None:

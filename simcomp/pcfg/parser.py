@@ -11,11 +11,12 @@ import pandas as pd
 from simcomp.errors import InputError, nearest
 from simcomp.pcfg.binary import binarise
 from simcomp.pcfg.chart import Chart, Column, Underflow
-from simcomp.pcfg.grammar import Grammar, Unit, per_nat
+from simcomp.pcfg.grammar import Grammar
 from simcomp.pcfg.layout import lay_out
 from simcomp.pcfg.overlay import Overlay
 from simcomp.pcfg.table import END, Reading, word_table
 from simcomp.pcfg.unknown import read_as
+from simcomp.units import Unit, per_nat
 
 Entropy = Literal["exact", "overlay"]
 Sentence = str | Sequence[str]

@@ -1,13 +1,11 @@
 """World, language and space, built from their settings."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from time import perf_counter
+from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from simcomp.arrays import Bools, Floats
 from simcomp.errors import InputError
@@ -20,11 +18,14 @@ from simcomp.language.language import Language
 from simcomp.language.rules import read_grammar
 from simcomp.language.table import read_readings
 from simcomp.logic.compiler import Logic
+from simcomp.logic.diagram import Diagram
 from simcomp.logic.scope import Scope
 from simcomp.logic.syntax import Source
 from simcomp.measures.semantic import exact_probabilities
 from simcomp.network.task import Task
+from simcomp.paths import CONF
 from simcomp.pipeline.settings import Design, LanguageSettings, WorldSettings
+from simcomp.pipeline.stopwatch import Stopwatch
 from simcomp.space.competitive import competitive_layer
 from simcomp.space.space import Space
 from simcomp.space.subset import subset
@@ -32,6 +33,14 @@ from simcomp.world import World
 from simcomp.world.microworld import Microworld
 from simcomp.world.observed import ObservedWorld
 from simcomp.world.ordering import by_argument
+
+MAX_CELLS = 300_000_000
+
+
+def _refuse_size(**sides: int) -> None:
+    if math.prod(sides.values()) > MAX_CELLS:
+        sizes = " by ".join(f"{size:,} {name}" for name, size in sides.items())
+        raise InputError(f"{sizes} is over {MAX_CELLS:,} values. Use fewer of either.")
 
 
 def source(settings: WorldSettings | LanguageSettings, group: str) -> Source:
@@ -45,15 +54,7 @@ class Materials:
     """Each part is built when it is first asked for."""
 
     design: Design
-    timings: dict[str, float] = field(default_factory=dict)
-
-    @contextmanager
-    def stage(self, name: str) -> Iterator[None]:
-        """Adds the seconds spent here, less those of the stages within, to `timings`."""
-        start, within = perf_counter(), sum(self.timings.values())
-        yield
-        own = perf_counter() - start - (sum(self.timings.values()) - within)
-        self.timings[name] = self.timings.get(name, 0) + own
+    stage: Stopwatch = field(default_factory=Stopwatch)
 
     @cached_property
     def world(self) -> World | None:
@@ -82,6 +83,7 @@ class Materials:
                 return read_vectors(str(settings.path), list(world.scope.atoms) if world else None)
             if world is None:
                 return None
+            _refuse_size(samples=settings.samples, atoms=len(world.scope.atoms))
             rng = np.random.default_rng(self.design.seed)
             states = world.sample(settings.samples, rng)
             reduce = competitive_layer if settings.kind == "competitive" else subset
@@ -99,11 +101,22 @@ class Materials:
         with self.stage("language"):
             if self._mesh:
                 return self._mesh.language.biased(settings.length_bias)
-            if settings.kind == "table":
-                found = read_readings(str(settings.path), self.scope)
-            else:
-                found = readings(read_grammar(source(settings, "language"), self.scope))
-            return Language.of(found, self.logic).biased(settings.length_bias)
+            scope = self.scope
+            try:
+                if settings.kind == "table":
+                    found = read_readings(str(settings.path), scope)
+                else:
+                    found = readings(read_grammar(source(settings, "language"), scope))
+                return Language.of(found, self.logic).biased(settings.length_bias)
+            except InputError as error:
+                if Path(settings.path or "").is_relative_to(CONF):
+                    hint = "Choose a language for this world; language=none checks a world alone."
+                    raise InputError(f"{error}\n{hint}") from None
+                raise
+
+    @cached_property
+    def _situations(self) -> Diagram:
+        return self.logic.flatten(self.language.situations)
 
     @cached_property
     def inputs(self) -> Floats:
@@ -123,7 +136,8 @@ class Materials:
                 targets = self._mesh.situations
             else:
                 assert self.space
-                targets = self.space.of(self.logic.flatten(language.situations))
+                _refuse_size(prefixes=len(language.tree), dimensions=len(self.space.vectors))
+                targets = self.space.of(self._situations)
         if self.space and len(self.space.vectors) != targets.shape[1]:
             raise InputError(
                 f"The set's targets have {targets.shape[1]} dimensions and the vectors "
@@ -144,40 +158,5 @@ class Materials:
         """Of each sentence."""
         if self.world is None:
             return None
-        probabilities = self.world.probabilities(self.logic.flatten(self.language.situations))
+        probabilities = self.world.probabilities(self._situations)
         return (probabilities > 0)[self.language.situation]
-
-    def sentence_table(self) -> pd.DataFrame:
-        """It can be read back as a language table."""
-        language, groups = self.language, self.held_out
-        text = {meaning: str(meaning) for meaning in set(language.meanings)}
-        held = [[name if member else "" for member in groups[name]] for name in groups]
-        return pd.DataFrame(
-            {
-                "sentence": language.texts,
-                "meaning": [text[meaning] for meaning in language.meanings] or "",
-                "weight": language.weights,
-                "situation": language.situation,
-                "possible": self.possible,
-                "held_out": ["; ".join(filter(None, row)) for row in zip(*held, strict=True)] or "",
-            }
-        )
-
-    def counts(self) -> dict[str, int | None]:
-        counts = {
-            "atoms": len(self.scope.atoms),
-            "states": self.world.states if self.world else None,
-        }
-        if self.design.language.kind == "none":
-            return counts
-        tree, possible = self.language.tree, self.possible
-        return counts | {
-            "vocabulary": len(tree.vocabulary),
-            "sentences": len(tree.ends),
-            "situations": int(self.language.situation.max()) + 1,
-            "impossible_sentences": None if possible is None else int((~possible).sum()),
-            "prefixes": len(tree) - 1,
-            "possible_prefixes": None
-            if possible is None
-            else int((tree.total(possible.astype(float))[1:] > 0).sum()),
-        }

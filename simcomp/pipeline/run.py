@@ -19,6 +19,7 @@ from simcomp.measures.systematicity import systematicity
 from simcomp.measures.table import word_table
 from simcomp.network.forward import activations
 from simcomp.network.settling import Settling
+from simcomp.pipeline import overview
 from simcomp.pipeline.materials import Materials
 from simcomp.pipeline.networks import in_float64
 from simcomp.pipeline.settings import RunSettings
@@ -48,7 +49,7 @@ def _measure(
             unit=settings.measures.unit,
         ),
         "curve": pd.DataFrame(trained.history.curve),
-        "sentences": materials.sentence_table().assign(drawn=drawn),
+        "sentences": overview.sentence_table(materials).assign(drawn=drawn),
     }
     if world and space:
         tables["beliefs"] = fidelity(world, space)
@@ -63,7 +64,7 @@ def _measure(
 def _facts(settings: RunSettings, materials: Materials, trained: Trained) -> dict[str, Any]:
     task, last = materials.task, trained.history.curve[-1]
     held = task.weights == 0
-    return materials.counts() | {
+    return overview.counts(materials) | {
         "dimensions": task.targets.shape[1],
         "seed": settings.seed,
         "sentences_trained": trained.history.sentences,
@@ -103,6 +104,6 @@ def run(settings: RunSettings, folder: Path, watch: Callable[[dict[str, float]],
         for name, image in page.images.items():
             with replacing(folder / "figures" / f"{name}.png") as scratch:
                 scratch.write_bytes(image)
-    timings = {name: round(seconds, 3) for name, seconds in materials.timings.items()}
+    timings = {name: round(seconds, 3) for name, seconds in materials.stage.seconds.items()}
     write_summary(folder, "run", settings.measures.unit, **facts, timings=timings)
     return page

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
-from simcomp.columns import Unit
 from simcomp.settings import Settings
+from simcomp.units import Unit
 
 Share = Annotated[float, Field(gt=0, le=1)]
 Dimensions = Annotated[int, Field(gt=0, le=20_000)]
@@ -142,4 +142,6 @@ class RunSettings(Design):
     def _has_language(self) -> Self:
         if self.language.kind == "none":
             raise ValueError("A run needs a language; language=none is for check and export.")
+        if self.model.path and not self.model.target.endswith(".SRN"):
+            raise ValueError("model.path is for the weights of a Mesh SRN. Use model=mesh.")
         return self

@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -75,9 +76,22 @@ def read_config(folder: Path) -> Config:
     return config
 
 
+def _imports_from(target: str, folder: Path) -> bool:
+    names = re.split(r"[.:]", target)
+    places = (Path(root, *names[: n + 1]) for root in sys.path for n in range(len(names)))
+    return any(
+        place.resolve().is_relative_to(folder.resolve())
+        for place in places
+        if place.is_dir() or Path(f"{place}.py").exists()
+    )
+
+
 def runnable_config(folder: Path) -> Config:
     """With its paths pointing at the copies, wherever the folder is now."""
     config = read_config(folder)
+    for key, target in flat(config).items():
+        if key.endswith("_target_") and _imports_from(str(target), folder):
+            raise InputError(f"{folder}: {key}={target} would run code from the run's own folder.")
     for group in config.values():
         if isinstance(group, dict) and group.get("path"):
             group["path"] = str(folder / group["path"])

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import product
 
 from simcomp.errors import InputError
+from simcomp.logic.context import Bindings, Context
 from simcomp.logic.formula import MAX_DEPTH, Formula, negation
-from simcomp.logic.grounding import Bindings, Context, declare, template, translate
+from simcomp.logic.grounding import declare, template, translate
 from simcomp.logic.scope import Scope
 from simcomp.logic.syntax import Node, Source
 

@@ -50,3 +50,14 @@ def test_help_loads_no_heavy_library(name):
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 0 and "key=value" in done.stdout
     assert not loaded & {"torch", "pandas", "numba", "wandb"}
+
+
+def test_a_world_without_its_language_is_told_so():
+    assert "language=none" in command("check", *PETS[:2], fails=True).error
+
+
+def test_a_job_too_large_for_memory_is_refused():
+    names = [f"n{k}" for k in range(200)]
+    Path("w").write_text(f"atoms {', '.join(names)}")
+    large = "world=file", "world.path=w", "language=none", "space.samples=2000000"
+    assert "2,000,000 samples by 200 atoms" in command("check", *large, fails=True).error

@@ -108,3 +108,14 @@ def test_a_run_of_every_released_format_opens_whole(stored):
     command("export", "run=old", into="export")
     command("run", "resume=old")
     assert Path("export/network.weights").exists()
+
+
+def test_a_run_folder_cannot_bring_its_own_code(pets_run, tmp_path, monkeypatch):
+    shutil.copytree(pets_run, "gift")
+    Path("gift/net.py").write_text("open('ran', 'w')")
+    config = Path("gift/config.yaml")
+    config.write_text(config.read_text().replace("simcomp.network.recurrent", "gift.net"))
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(InputError, match="would run code"):
+        simcomp.load("gift")
+    assert not Path("ran").exists()

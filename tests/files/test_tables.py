@@ -64,6 +64,8 @@ def test_a_matrix_as_people_save_it(text):
         ('a,b\n1,"1,234"\n', "decimals or thousands"),
         ("a;b\n1;1.234\n2;2,5\n", "decimals or thousands"),
         ('a,b\n"1,2\n3,4\n', "not closed"),
+        ('a,b\n1,"2\n3,4\n', "line 2: a quotation mark is not closed"),
+        ("a b c\n1 2 3\n", "needs a header"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_place(text, message):

@@ -1,84 +1,17 @@
-"""The one reader and the one writer for tables."""
+"""The one reader for tables."""
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import numpy as np
-
-from simcomp.arrays import Floats
 from simcomp.errors import InputError
 from simcomp.files.layout import Layout, find_layout, rejoin, rows
-from simcomp.files.text import read_text, replacing
+from simcomp.files.table import NUMBER, Table
+from simcomp.files.text import read_text
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-MISSING = {"", "na", "n/a", "nan", "#n/a", "null"}
-NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
-THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-# A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
-FORMULA = re.compile(rf"(?!(?:{NUMBER.pattern}|[-+]+)$)'*[-+=@].")
-
-
-@dataclass(frozen=True)
-class Table:
-    """Cells as text, by column. Nothing becomes a number or a gap until it is asked for."""
-
-    path: Path
-    columns: dict[str, Sequence[str]]
-    lines: list[int]
-    separator: str = ","
-
-    def where(self, row: int) -> str:
-        return f"{self.path}, line {self.lines[row]}"
-
-    def text(self, name: str, *, gaps: bool = True) -> list[str]:
-        cells = [cell.strip() for cell in self.columns[name]]
-        if not gaps and "" in cells:
-            raise InputError(f"{self.where(cells.index(''))}: '{name}' is empty. Fill it in.")
-        return [c[1:] if c.startswith("'") and FORMULA.match(c) else c for c in cells]
-
-    def numbers(self, name: str, *, gaps: bool = True) -> Floats:
-        try:
-            values = np.array([cell or "nan" for cell in self.columns[name]], dtype=float)
-        except ValueError:
-            values = self._typed_numbers(name)
-        if not gaps and not np.isfinite(values).all():
-            row = int(np.argmin(np.isfinite(values)))
-            raise InputError(f"{self.where(row)}: '{name}' needs a number. Fill it in.")
-        return values
-
-    def _typed_numbers(self, name: str) -> Floats:
-        """Numbers with decimal commas, gaps by name, or truth values."""
-        cells = [cell.casefold().replace("−", "-") for cell in self.text(name)]
-        cells = [{"true": "1", "false": "0"}.get(cell, cell) for cell in cells]
-        commas = [row for row, cell in enumerate(cells) if "," in cell]
-        for row, cell in enumerate(cells):
-            if cell not in MISSING and not NUMBER.fullmatch(cell):
-                raise InputError(
-                    f"{self.where(row)}: '{self.text(name)[row]}' in column '{name}' is not "
-                    "a plain number. Write it like 1234.5."
-                )
-        undecided = self.separator != ";" and all(THOUSANDS.fullmatch(cells[r]) for r in commas)
-        if commas and (undecided or any("." in cell for cell in cells)):
-            raise InputError(
-                f"{self.where(commas[0])}: the comma in '{cells[commas[0]]}' could mark decimals "
-                "or thousands. Write the column like 1234.5."
-            )
-        return np.array(["nan" if c in MISSING else c.replace(",", ".") for c in cells], float)
-
-    def frame(self, numeric: Sequence[str] = ()) -> "pd.DataFrame":
-        """Every column as text, but for those named."""
-        import pandas as pd  # late, so that a run claims its folder at once
-
-        return pd.DataFrame(
-            {name: (self.numbers if name in numeric else self.text)(name) for name in self.columns}
-        )
+TABULAR = (".csv", ".tsv")  # in these a space never separates unquoted cells
 
 
 def _key(name: str) -> str:
@@ -106,6 +39,8 @@ def _read_rows(path: Path, text: str, layout: Layout, names: list[str]) -> Table
         raise InputError(f"{path}: {error}. Look for an unclosed quotation mark.") from None
     if not body:
         raise InputError(f"{path}: no rows below the header on line {layout.line}.")
+    if "\n" in body[-1][1][-1] and text.count('"') % 2:
+        raise InputError(f"{path}, line {body[-1][0]}: a quotation mark is not closed. Close it.")
     if _has_row_names([cells for _, cells in body], len(names), layout.separator):
         names = ["", *names]
     for line, cells in body:
@@ -116,8 +51,6 @@ def _read_rows(path: Path, text: str, layout: Layout, names: list[str]) -> Table
                     f"{path}, line {line}: {len(fitted)} cells under a header of {len(names)}. "
                     f"Put quotes around a cell that contains {layout.separator!r}."
                 )
-            if "\n" in cells[-1]:
-                raise InputError(f"{path}, line {line}: a quotation mark is not closed.")
             cells[:] = (fitted + [""] * len(names))[: len(names)]
     columns = zip(names, zip(*(cells for _, cells in body), strict=True), strict=True)
     named: dict[str, Sequence[str]] = {name: cells for name, cells in columns if name}
@@ -129,9 +62,10 @@ def read_table(path: str | Path, expected: Sequence[str], optional: Sequence[str
     text = read_text(path)
     wanted = {_key(name) for name in expected}
     layout = find_layout(text, lambda cells, _: wanted <= set(map(_key, cells)))
-    if layout is None:
+    spaced = layout and layout.separator == " " and '"' not in text
+    if layout is None or (spaced and Path(path).suffix.casefold() in TABULAR):
         partial = find_layout(text, lambda cells, _: bool(wanted & set(map(_key, cells))))
-        found = partial.header if partial else []
+        found = partial.header if partial and partial.separator != " " else []
         missing = ", ".join(name for name in expected if _key(name) not in map(_key, found))
         has = f" The header has: {', '.join(found[:30])}." if found else ""
         raise InputError(f"{path}: needs a header with these columns: {missing}.{has}")
@@ -149,7 +83,7 @@ def read_matrix(path: str | Path) -> Table:
         numeric = sum(bool(NUMBER.fullmatch(v)) or v in ("true", "false") for v in values)
         return (
             not any(NUMBER.fullmatch(name) for name in names)
-            and len(values) - len(names) in (0, 1)
+            and (len(values) - len(names) in (0, 1) or len(below) == len(cells))
             and numeric > 0
             and numeric >= len(values) // 2
         )
@@ -165,7 +99,7 @@ def read_sentences(
     path: str | Path, optional: Sequence[str] = (), column: str = "sentence"
 ) -> Table:
     """One sentence a line, or a .csv or .tsv table with that `column`."""
-    if Path(path).suffix.casefold() in (".csv", ".tsv"):
+    if Path(path).suffix.casefold() in TABULAR:
         table = read_table(path, [column], optional)
         table.text(column, gaps=False)
         return table
@@ -173,15 +107,3 @@ def read_sentences(
     if not lines:
         raise InputError(f"{path}: empty. Write one {column} on each line.")
     return Table(Path(path), {column: list(lines.values())}, list(lines))
-
-
-def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
-
-
-def write_table(frame: "pd.DataFrame", path: str | Path, separator: str = ",") -> None:
-    """At full precision. Text that a spreadsheet would run gets a leading apostrophe."""
-    text = frame.select_dtypes(exclude=["number", "bool", "boolean"])
-    safe = frame.assign(**{name: column.map(_inert) for name, column in text.items()})
-    with replacing(path) as scratch:
-        safe.rename(columns=_inert).to_csv(scratch, sep=separator, index=False, lineterminator="\n")

@@ -1,0 +1,26 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.helpers import ROOT, summary, table
+
+
+def test_the_tutorial_does_what_it_says():
+    text, said = (ROOT / "docs/tutorial.md").read_text(), ""
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for name, body in re.findall(r'^```\w+(?: title="(.*?)")?\n(.*?)^```', text, re.S | re.M):
+        if name:
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_text(body)
+        else:
+            said += subprocess.check_output(["bash", "-ec", body], env=environment, text=True)
+    for claim in ("242 states", "144 sentences", "ann runs in the library"):
+        assert claim in text and claim in said
+    assert "9 sentences are impossible" in said
+    prior, given = table(next(Path("outputs").glob("*/queries.csv")))["exact"]
+    assert given < prior and summary(Path("first"))["converged"]
+    contrast = table("experiment/contrasts.csv").query("outcome == 'time'").iloc[1]
+    assert contrast["term"] == "unlikely − likely" and contrast["estimate"] > 0
+    assert len(summary(Path("experiment"))["runs"]) == 4
