@@ -18,7 +18,11 @@ def conduct(study: Study):
     runs = pd.read_csv(study.out / "pooled/runs.csv")
     groups = runs.groupby(runs["run"].str.rpartition("-")[0].rename("network"))
     for column in ("sentences_trained", "R² time, possible"):
-        page.table(groups[column].agg(["median", "min", "max"]).reset_index(), column, echo=True)
+        page.table(
+            groups[column].agg(["median", "min", "max"]).astype(runs[column].dtype).reset_index(),
+            column,
+            echo=True,
+        )
     return page, tables
 
 

@@ -38,6 +38,6 @@ class Settings(BaseModel):
             raise InputError(f"{'.'.join(key)} is required.")
         if fault["type"] == "extra_forbidden":
             raise InputError(f"there is no setting '{'.'.join(key)}'. --help lists the settings.")
-        hint = " Put it in quotes." if fault["type"] == "string_type" and fault["input"] else ""
+        hint = " Put it in quotes." if fault["type"] == "string_type" else ""
         reason = fault["msg"].replace("Input should", "it should")
         raise InputError(f"{'.'.join(key)}={fault['input']}: {reason}.{hint}")

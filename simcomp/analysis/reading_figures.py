@@ -47,9 +47,10 @@ def settling_trajectory(course: pd.DataFrame, threshold: float) -> Figure:
         )
     bottom.axhline(threshold, color=GREY, ls=":", lw=1)
     bottom.set(xlabel="time", ylabel="|da/dt| / |a|", ylim=(0, None))
-    said = words.groupby("start").agg(text=("word", " ".join))  # a word may take no time
+    crowded = words["start"].diff() <= 0.03 * words["end"].max()  # a word may take no time
+    said = words.groupby((~crowded).cumsum()).agg(start=("start", "first"), text=("word", " ".join))
     above = top.secondary_xaxis("top")
-    above.set_xticks(said.index, said["text"], rotation=35, ha="left")
+    above.set_xticks(said["start"], said["text"], rotation=35, ha="left")
     if not scores.empty:
         figure.legend(loc="outside right center")
     return figure

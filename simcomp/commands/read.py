@@ -112,9 +112,7 @@ def main(config: dict[str, Any], folder: Path) -> None:
     if experiment:
         tables |= items.analyse(tables["words"], settings.outcomes, settings.factors, page)
     if len(records) > 1 or len(texts) > SHOWN:
-        page.text(
-            f"Below are the first sentences as {records[0].name} reads them; words.csv has all."
-        )
+        page.text(f"Below are the first sentences as run {records[0].name} reads them.")
     page.extend(details)
     runs = [record.name for record in records]
     deliver(folder, "read", unit, tables, page, sentences=len(texts), runs=runs)

@@ -19,6 +19,12 @@ def _pad(values: Any, *shape: int) -> Singles:
     return room
 
 
+def suited_rate(task: Task) -> float:
+    """Widely spread targets saturate the hidden units at a rate that sparse ones need."""
+    spread = task.baseline / len(task.judged)
+    return float(np.clip(0.5 / max(spread, 1e-9), 0.02, 0.5))
+
+
 class Backprop:
     def __init__(
         self, network: nn.Module, task: Task, learning_rate: float, anneal: float | None = None

@@ -46,7 +46,7 @@ class Task:
         gap = self.baseline - self.floor
         if gap < 1e-20:  # all targets are the same: measure against a miss of 0.1 a unit
             gap = 0.01 * len(self.judged) * self.targets.shape[1]
-        return 1 - (error - self.floor) / gap
+        return 1 - max(error - self.floor, 0) / gap
 
     @cached_property
     def _goes_on(self) -> Bools:

@@ -14,7 +14,7 @@ from simcomp.arrays import Floats
 from simcomp.errors import InputError
 from simcomp.formats.mesh_weights import read_weights
 from simcomp.network import kernel
-from simcomp.network.backprop import Backprop
+from simcomp.network.backprop import Backprop, suited_rate
 from simcomp.network.bptt import ThroughTime
 from simcomp.network.forward import check_contract
 from simcomp.network.recurrent import SRN
@@ -65,7 +65,7 @@ def initial_network(settings: RunSettings, task: Task, inputs: Floats | None) ->
 
 def learning_rule(settings: PerWord | Minibatch, network: nn.Module, task: Task) -> Rule:
     if settings.rule == "backprop":
-        return Backprop(network, task, settings.learning_rate, settings.anneal)
+        return Backprop(network, task, settings.learning_rate or suited_rate(task), settings.anneal)
     try:
         network.to(settings.device)
     except (RuntimeError, AssertionError):

@@ -99,7 +99,7 @@ class Training(Settings):
 
 class PerWord(Training):
     rule: Literal["backprop"]
-    learning_rate: Annotated[float, Field(gt=0, le=100)]
+    learning_rate: Annotated[float, Field(gt=0, le=100)] | None
     anneal: PositiveFloat | None
 
 

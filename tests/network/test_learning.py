@@ -10,7 +10,7 @@ import torch
 
 from simcomp.errors import InputError
 from simcomp.language.tree import PrefixTree
-from simcomp.network.backprop import Backprop
+from simcomp.network.backprop import Backprop, suited_rate
 from simcomp.network.bptt import ThroughTime
 from simcomp.network.forward import activations, check_contract
 from simcomp.network.recurrent import GRU, LSTM, SRN
@@ -140,3 +140,8 @@ def test_a_constant_output_never_counts_as_converged(weights):
     history.record(network, task)
     assert history.curve[-1]["error_share"] < 0.02
     assert not Criterion(gap_closed=0.5, error_share=0.02).met(history.curve[-1])
+
+
+def test_the_suited_rate_falls_as_the_targets_spread():
+    tasks = [Task(TREE, np.ones(6), np.arange(6), np.tile(np.eye(6), n)) for n in (1, 6, 60)]
+    assert list(map(suited_rate, tasks)) == pytest.approx([0.5, 0.1, 0.02])
