@@ -1,5 +1,7 @@
 """What every command does: compose its Hydra config, make one call, report errors briefly."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -76,6 +78,8 @@ def launch(command: str) -> None:
     os.environ["SIMCOMP_STAMP"] = f"{time.strftime('%Y-%m-%d_%H-%M-%S')}_{secrets.token_hex(3)}"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(100_000)  # imports and languages make many objects and little garbage
+    atexit.register(gc.freeze)  # and none of it needs collecting on the way out
     sys.argv[1:] = map(protect, sys.argv[1:])
 
     @hydra.main(config_path=str(CONF), config_name=command, version_base="1.3")

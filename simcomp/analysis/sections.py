@@ -22,6 +22,11 @@ def counts(page: Page, facts: dict[str, Any]) -> None:
     page.text(
         ", ".join(parts) + ("." if possible is None else f" ({possible:,} possible)."), echo=True
     )
+    if idle := facts.get("idle_dimensions"):
+        page.warning(
+            f"{idle} units of the competitive layer never won, which distorts all beliefs. "
+            "Raise space.samples, space.beta or space.decay."
+        )
 
 
 def correlation_table(words: pd.DataFrame, predictors: Sequence[str]) -> pd.DataFrame:

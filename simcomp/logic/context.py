@@ -14,6 +14,7 @@ from simcomp.logic.scope import Members, Scope
 from simcomp.logic.syntax import Node, Source
 
 Bindings = dict[str, Any]  # variable → constant, and part of a rule → its meaning
+Extend = Callable[[Bindings], Iterator[Bindings]]
 Ground = Callable[[Bindings], Formula]
 
 
@@ -26,7 +27,7 @@ class Context:
     repeats: int = 1  # how often the enclosing quantifiers ground this place
     work: list[int] = field(default_factory=lambda: [0])
 
-    def bind(self, node: Node) -> tuple["Context", Callable[[Bindings], Iterator[Bindings]]]:
+    def bind(self, node: Node) -> tuple["Context", Extend]:
         """The context inside a quantifier, and the bindings that it ranges over."""
         names: list[str] = []
         domains = []

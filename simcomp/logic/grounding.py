@@ -5,11 +5,12 @@ A tree is checked and translated once, into a function from bindings to a formul
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from simcomp.errors import nearest
 from simcomp.logic import formula as f
-from simcomp.logic.context import Bindings, Context, Ground
+from simcomp.logic.context import Bindings, Context, Extend, Ground
 from simcomp.logic.formula import FALSE, MAX_DEPTH, TRUE, Formula
 from simcomp.logic.scope import Definition, Scope
 from simcomp.logic.syntax import Node, Source
@@ -53,8 +54,27 @@ def translate(node: Node, context: Context, depth: int = 1) -> Ground:
             return lambda bound: counted(operand(bound) for operand in operands)
     within, extend = context.bind(children[-2])
     (body,) = inner(children[-1:], within)
+    if node.data == "some":
+        extend = _narrowed(node, context, extend)
     over = {"some": f.disjunction, "every": f.conjunction}.get(node.data) or _counter(node)
     return lambda bound: over(map(body, extend(bound)))
+
+
+def _narrowed(node: Node, context: Context, extend: Extend) -> Extend:
+    """In `some p in person: Name(p) and …`, a phrase's few members are found once for all."""
+    (variable, _), *more = (binding.children for binding in node.children[0].children)
+    first = node.children[1].children[0] if node.children[1].data == "conjunction" else None
+    if more or not first or first.data != "term" or first.children[0] not in context.parts:
+        return extend
+    label, name = str(first.children[0]), str(variable)
+    if [argument.children for argument in first.children[1:]] != [[variable]]:
+        return extend
+
+    @lru_cache(maxsize=4096)
+    def members(meaning: Callable[[str], Formula]) -> list[Bindings]:
+        return [row for row in extend({}) if meaning(row[name]) is not FALSE]
+
+    return lambda outer: (outer | row for row in members(outer[label]))
 
 
 def _refuse_depth(node: Node, context: Context, depth: int) -> None:

@@ -9,6 +9,8 @@ from simcomp.pipeline.materials import Materials
 def counts(materials: Materials) -> dict[str, int | None]:
     world = materials.world
     found = {"atoms": len(materials.scope.atoms), "states": world.states if world else None}
+    if materials.design.space.kind == "competitive" and materials.space:
+        found["idle_dimensions"] = int((materials.space.vectors == 0.5).all(axis=1).sum())
     if materials.design.language.kind == "none":
         return found
     tree, possible = materials.language.tree, materials.possible

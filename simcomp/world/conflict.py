@@ -11,11 +11,13 @@ from simcomp.logic.compiler import Function, Logic
 PATIENCE = 5.0  # seconds
 
 
-def _irreducible(logic: Logic, constraints: list[Function]) -> list[int]:
+def _irreducible(logic: Logic, constraints: list[Function], deadline: float) -> list[int]:
     """The constraint that first makes the others so far contradictory is in the set; repeat."""
     core: list[int] = []
     while (joint := logic.all_of(constraints[k] for k in core)).satisfiable():
         for k, constraint in enumerate(constraints):
+            if time.monotonic() > deadline:
+                raise TimeoutError
             if not (joint := logic.all_of([joint, constraint])).satisfiable():
                 core.append(k)
                 break
@@ -37,7 +39,8 @@ def _left_out(logic: Logic, constraints: list[Function], order: Iterable[int]) -
 # those found so far is a lower bound, and the answer as soon as it is itself a conflict.
 def smallest_conflict(logic: Logic, constraints: list[Function]) -> tuple[list[int], bool]:
     """The indices, and whether they are proved fewest. If not, none of them can be spared."""
-    best, deadline = _irreducible(logic, constraints), time.monotonic() + PATIENCE
+    deadline = time.monotonic() + PATIENCE
+    best = _irreducible(logic, constraints, deadline)
     n, rng = len(constraints), np.random.default_rng(0)
     chosen: list[int] = []
     removals = []

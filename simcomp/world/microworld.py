@@ -7,7 +7,7 @@ import numpy as np
 
 from simcomp.arrays import Bools, Floats
 from simcomp.errors import InputError
-from simcomp.logic.compiler import MAX_NODES, Function, Logic, TooLarge
+from simcomp.logic.compiler import Function, Logic, TooLarge
 from simcomp.logic.diagram import Diagram
 from simcomp.logic.formula import atom, equivalence
 from simcomp.logic.syntax import Source
@@ -15,7 +15,8 @@ from simcomp.world import chain
 from simcomp.world.laws import Law, read_laws
 from simcomp.world.ordering import candidates
 
-BUDGETS = (200_000, MAX_NODES)  # every order is tried cheaply before any is tried at length
+BUDGETS = (200_000, 2_000_000)  # nodes; every order is tried cheaply before any is tried at length
+Compiled = tuple[Logic, Function, dict[str, float]]  # all laws joined, and each factor's weight
 
 
 class Contradiction(InputError):
@@ -30,7 +31,7 @@ class Microworld:
         try:
             logic, joint, factors = _compile_in_some_order(list(self.scope.atoms), laws)
             if not joint.satisfiable():
-                raise _contradiction(name, logic, [law for law in laws if law.factor is None])
+                raise _contradiction(name, logic.variables, laws)
             self._chain = chain.chain_of(logic.flatten([joint]), factors)
         except TooLarge as error:
             raise TooLarge(f"{name}: {error}") from None
@@ -45,9 +46,7 @@ class Microworld:
         return np.ascontiguousarray(chain.sample(self._chain, count, rng)[levels].T)
 
 
-def _compile(
-    order: list[str], laws: list[Law], budget: int
-) -> tuple[Logic, Function, dict[str, float]]:
+def _compile(order: list[str], laws: list[Law], budget: int) -> Compiled:
     """Each factor is a variable, true when its condition is, placed after that condition."""
     level = {name: n for n, name in enumerate(order)}
     formulas, factors, after = [], {}, defaultdict(list)
@@ -62,26 +61,29 @@ def _compile(
     return logic, logic.all_of(map(logic.compile, formulas)), factors
 
 
-def _compile_in_some_order(
-    atoms: list[str], laws: list[Law]
-) -> tuple[Logic, Function, dict[str, float]]:
+def _compile_in_some_order(atoms: list[str], laws: list[Law]) -> Compiled:
     for budget in BUDGETS:
+        tried = []
         for order in candidates(atoms, [law.formula for law in laws]):
             with suppress(TooLarge):
-                return _compile(order, laws, budget)
+                if order not in tried:
+                    return _compile(order, laws, budget)
+            tried.append(order)
     raise TooLarge(
-        f"the decision diagram needs over {MAX_NODES:,} nodes. "
+        f"the decision diagram needs over {BUDGETS[-1]:,} nodes. "
         "Use fewer atoms, or fewer laws that tie different individuals together."
     )
 
 
-def _contradiction(name: str, logic: Logic, constraints: list[Law]) -> Contradiction:
-    from simcomp.world.conflict import smallest_conflict
+def _contradiction(name: str, order: list[str], laws: list[Law]) -> Contradiction:
+    from simcomp.world.conflict import smallest_conflict  # loads SciPy's solvers
 
-    found, fewest = smallest_conflict(logic, [logic.compile(law.formula) for law in constraints])
+    logic, constraints = Logic(order), [law for law in laws if law.factor is None]
+    problem = f"{name}: no state meets all constraints."
+    try:
+        found, fewest = smallest_conflict(logic, [logic.compile(c.formula) for c in constraints])
+    except (TooLarge, TimeoutError):
+        return Contradiction(f"{problem} Too many are involved to list; try smaller sets.")
     labels = tuple(constraints[k].label for k in found)
     kind = "a smallest set that conflicts" if fewest else "a conflicting set with none to spare"
-    lines = "".join(f"\n  {label}" for label in labels)
-    return Contradiction(
-        f"{name}: no state meets all constraints. Change one of {kind}:{lines}", labels
-    )
+    return Contradiction("\n  ".join([f"{problem} Change one of {kind}:", *labels]), labels)

@@ -61,3 +61,8 @@ def test_a_job_too_large_for_memory_is_refused():
     Path("w").write_text(f"atoms {', '.join(names)}")
     large = "world=file", "world.path=w", "language=none", "space.samples=2000000"
     assert "2,000,000 samples by 200 atoms" in command("check", *large, fails=True).error
+
+
+def test_a_competitive_layer_with_idle_units_is_pointed_out():
+    assert "never won" in command("check", "language=none", "space.samples=1000").out
+    assert "never won" not in command("check", "language=none").out
