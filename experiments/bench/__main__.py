@@ -16,15 +16,18 @@ from experiments.bench.timing import Timing, peak_megabytes
 PARTS = ["commands", "training", "reading", "worlds", "sweeps", "large", "pcfg"]
 
 
+def _round(value: float) -> str:
+    return f"{value:,.0f}" if value >= 1000 else f"{value:.3g}"
+
+
 def _line(timing: Timing) -> str:
     peer = ""
     if timing.theirs is not None:
         ratio = timing.theirs / timing.ours
-        peer = f"{timing.peer} {timing.theirs:.3g}: {ratio:,.{2 * (ratio < 10)}f} times"
+        peer = f"{timing.peer} {_round(timing.theirs)}: {ratio:,.{2 * (ratio < 10)}f} times"
     memory = f"{timing.megabytes:,.0f}" if timing.megabytes else ""
-    return (
-        f"| {timing.work} | {timing.ours:.3g} {timing.unit} | {memory} | {peer} | {timing.target} |"
-    )
+    cells = timing.work, f"{_round(timing.ours)} {timing.unit}", memory, peer, timing.target
+    return f"| {' | '.join(cells)} |"
 
 
 def _measure(part: str, scratch: Path) -> None:

@@ -31,7 +31,7 @@ def seconds(exported: Path, hidden: int, *commands: str) -> float:
     def script(*lines: str) -> float:
         (exported / "bench.mesh").write_text("\n".join([*setup, *lines, "quit", ""]))
         call = [str(Path(str(BINARY)).resolve()), "bench.mesh"]
-        quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+        quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         return best_of(lambda: subprocess.run(call, cwd=exported, check=True, **quiet), 1)
 
     return script(*commands) - script()

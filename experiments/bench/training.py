@@ -1,10 +1,11 @@
 """Per-word training beside a plain PyTorch loop and Mesh, on a sample of Frank's sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 import torch
+from torch import nn
 
 from experiments.bench import mesh
 from experiments.bench.timing import Timing, best_of, default_run, time_command
@@ -17,14 +18,43 @@ from simcomp.network.task import Task
 TARGETS = {120: "50 times", 50: "25 times", 500: "25 times", 1200: ""}
 
 
-def _plain_loop(network: SRN, task: Task, sentences: np.ndarray) -> None:
+def _lessons(task: Task) -> Iterator[tuple[list[int], torch.Tensor]]:
     tree, targets = task.tree, torch.tensor(task.targets).float()
+    for words, z in zip(
+        np.split(tree.word[tree.paths], tree.starts[1:-1]), task.situation, strict=True
+    ):
+        yield words.tolist(), targets[z]
+
+
+def _plain_loop(task: Task, units: int) -> Callable[[], None]:
+    """As a textbook has it: modules, `backward` and an optimiser."""
+    one_hot = torch.eye(len(task.tree.vocabulary))
+    recurrent, output = (
+        nn.Linear(len(one_hot) + units, units),
+        nn.Linear(units, task.targets.shape[1]),
+    )
+    optimizer = torch.optim.SGD([*recurrent.parameters(), *output.parameters()], lr=0.02)
+
+    def epoch() -> None:
+        for words, target in _lessons(task):
+            hidden = torch.full((units,), 0.5)
+            for word in words:
+                hidden = torch.sigmoid(recurrent(torch.cat([one_hot[word], hidden.detach()])))
+                optimizer.zero_grad()
+                ((torch.sigmoid(output(hidden)) - target).square().sum() / 2).backward()
+                optimizer.step()
+
+    return epoch
+
+
+def _lean_loop(task: Task, network: SRN) -> None:
+    """Without one-hot inputs or an optimiser's overhead."""
     parameters = list(network.parameters())
-    for s in sentences:
+    for words, target in _lessons(task):
         context = torch.full_like(network.bias, 0.5)
-        for word in tree.word[tree.paths[tree.starts[s] : tree.starts[s + 1]]].tolist():
+        for word in words:
             hidden = torch.sigmoid(network.w_rec @ context + network.w_in[:, word] + network.bias)
-            loss = (network.read_out(hidden) - targets[task.situation[s]]).square().sum() / 2
+            loss = (network.read_out(hidden) - target).square().sum() / 2
             gradients, context = torch.autograd.grad(loss, parameters), hidden.detach()
             with torch.no_grad():
                 for parameter, gradient in zip(parameters, gradients, strict=True):
@@ -54,8 +84,11 @@ def _compare(task: Task, hidden: int, exported: Path) -> Iterator[Timing]:
     rule, order = Backprop(network, task, 0.02), np.random.default_rng(0).permutation(count)
     ours = per_word * best_of(lambda: rule.learn(np.tile(order, 5 * epochs))) / (5 * epochs)
     work = f"training, {hidden:,} hidden units", ours, "µs/word"
-    loop = per_word * best_of(lambda: _plain_loop(network, task, order), 1)
-    yield Timing(*work, peer="PyTorch loop", theirs=loop, target="100 times" * (hidden == 120))
+    plain = per_word * best_of(_plain_loop(task, hidden), 1)
+    yield Timing(*work, peer="plain PyTorch", theirs=plain, target="100 times" * (hidden == 120))
+    if hidden == 120:
+        lean = per_word * best_of(lambda: _lean_loop(task, network), 1)
+        yield Timing(*work, peer="lean PyTorch", theirs=lean)
     if mesh.BINARY:
         options = {"BatchSize": 1, "MaxEpochs": count * epochs, "ErrorThreshold": 0, "Momentum": 0}
         options |= {"LearningRate": 0.02, "ReportAfter": count}

@@ -5,27 +5,38 @@ import numpy as np
 from simcomp.arrays import Bools, Floats
 from simcomp.space.space import comprehension_score, ratio
 
-
-def _scores(together: Floats, states: int) -> Floats:
-    """Atom-to-atom comprehension from counts of co-occurrence; 0 for an atom never seen."""
-    seen = together.diagonal()
-    return np.nan_to_num(comprehension_score(ratio(together, seen[:, None]), seen / states))
+MAX_PAIRS = 10_000  # of atoms; a larger world is matched on a random sample of its pairs
 
 
 def subset(
     states: Bools, rng: np.random.Generator, *, dimensions: int = 150, swaps: int = 5000
 ) -> Floats:
-    """The states whose comprehension scores best match those of the whole sample.
+    """The states whose atom-to-atom comprehension scores best match those of the whole sample.
 
     From a random subset, a swap of one state is kept if it lowers the squared difference.
     """
-    rows = states.astype(float)
-    target = _scores(rows.T @ rows, len(rows))
-    kept = rows[rng.choice(len(rows), dimensions, replace=len(rows) < dimensions)]
-    together = kept.T @ kept
-    error = np.square(_scores(together, dimensions) - target).sum()
-    for out, new in rng.integers([dimensions, len(rows)], size=(swaps, 2)):
-        trial = together + np.outer(rows[new], rows[new]) - np.outer(kept[out], kept[out])
-        if (trial_error := np.square(_scores(trial, dimensions) - target).sum()) < error:
-            kept[out], together, error = rows[new], trial, trial_error
-    return kept
+    atoms = states.shape[1]
+    given, event = np.divmod(rng.choice(atoms**2, min(atoms**2, MAX_PAIRS), replace=False), atoms)
+
+    def counts(rows: Bools) -> tuple[Floats, Floats]:
+        columns = np.packbits(rows.T, axis=1)
+        together = np.bitwise_count(columns[given] & columns[event]).sum(axis=1, dtype=float)
+        return rows.sum(axis=0, dtype=float), together
+
+    def scores(seen: Floats, together: Floats, size: int) -> Floats:
+        """0 for an atom that is never seen."""
+        return np.nan_to_num(comprehension_score(ratio(together, seen[given]), seen[event] / size))
+
+    target = scores(*counts(states), len(states))
+    kept = states[rng.choice(len(states), dimensions, replace=len(states) < dimensions)]
+    seen, together = counts(kept)
+    error = np.square(scores(seen, together, dimensions) - target).sum()
+    for out, new in rng.integers([dimensions, len(states)], size=(swaps, 2)):
+        old, state = kept[out], states[new]
+        trial = (
+            seen + state - old,
+            together + (state[given] & state[event]) - (old[given] & old[event]),
+        )
+        if (trial_error := np.square(scores(*trial, dimensions) - target).sum()) < error:
+            kept[out], (seen, together), error = state, trial, trial_error
+    return kept.astype(float)
