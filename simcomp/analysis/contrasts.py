@@ -10,10 +10,11 @@ from scipy import stats
 from statsmodels.regression.linear_model import OLS
 from statsmodels.regression.mixed_linear_model import MixedLM, VCSpec
 
-from simcomp.arrays import Floats
+from simcomp.arrays import Floats, Ints
 from simcomp.errors import InputError
 
 COLUMNS = ["term", "estimate", "se", "df", "p", "n", "model"]
+MAX_WORK = 5e9  # rows × (levels of the random effects)²: about two minutes
 
 
 def condition_means(trials: pd.DataFrame, outcome: str) -> pd.DataFrame:
@@ -46,41 +47,48 @@ def _design(trials: pd.DataFrame, factors: Sequence[str]) -> dict[str, Floats]:
     return terms
 
 
-def _random_effects(trials: pd.DataFrame) -> dict[str, Floats]:
-    """Those that the data can tell from each other and from the residual."""
-    found: dict[str, Floats] = {}
+def _random_effects(trials: pd.DataFrame) -> dict[str, Ints]:
+    """Each row's level, for the effects that the data can tell from each other and the residual."""
+    found = {}
     for columns in (["run"], ["item"], ["run", "condition"], ["item", "condition"]):
-        codes, units = trials.groupby(columns).ngroup().to_numpy(), trials[columns[0]].nunique()
-        new = len(columns) == 1 or codes.max() + 1 > units
-        if units > 1 and new and codes.max() + 1 < len(trials):
-            found[":".join(columns)] = np.eye(codes.max() + 1)[codes]
+        groups, units = trials.groupby(columns), trials[columns[0]].nunique()
+        new = len(columns) == 1 or groups.ngroups > units
+        if units > 1 and new and groups.ngroups < len(trials):
+            found[":".join(columns)] = groups.ngroup().to_numpy()
     return found
+
+
+def _fit(y: Floats, design: Floats, effects: dict[str, Ints]) -> tuple[Floats, Floats, str]:
+    """The estimates, their standard errors, and the model that gave them."""
+    plain, sizes = OLS(y, design).fit(), [codes.max() + 1 for codes in effects.values()]
+    if not effects or plain.ssr <= 1e-18 * (y @ y):
+        return plain.params, plain.bse, "fixed effects only"
+    if len(y) * sum(sizes) ** 2 > MAX_WORK:
+        return plain.params, plain.bse * np.nan, "too large to test here; fit items.csv in lme4"
+    names = [[list(map(str, range(size)))] for size in sizes]
+    matrices = [[np.eye(codes.max() + 1)[codes]] for codes in effects.values()]
+    components, scale = VCSpec(list(effects), names, matrices), y.std()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # a variance of 0 is common, and harmless here
+        # Gradient methods stop short when runs agree closely, and understate the errors.
+        fit = MixedLM(y / scale, design, np.zeros(len(y)), exog_vc=components).fit(
+            method=["powell"]
+        )
+        estimate, se = fit.fe_params * scale, fit.bse_fe * scale
+    model = " + ".join(f"(1|{name})" for name in effects)
+    return estimate, se, model if fit.converged else f"{model}, not converged"
 
 
 # y ~ factors + (1 | run) + (1 | item) + (1 | run:condition) + (1 | item:condition), by REML
 def contrasts(trials: pd.DataFrame, outcome: str, factors: Sequence[str]) -> pd.DataFrame:
     """The t tests are conservative: their df is the number of items or runs, if fewer, less 1."""
-    everything = _design(trials, factors)
-    defined = trials[outcome].notna().to_numpy()
-    trials, design = trials[defined], np.column_stack(list(everything.values()))[defined]
-    y, effects = trials[outcome].to_numpy(float), _random_effects(trials) if defined.any() else {}
-    table = pd.DataFrame({"term": list(everything), "n": len(y)}).reindex(columns=COLUMNS)
+    terms, defined = _design(trials, factors), trials[outcome].notna().to_numpy()
+    trials, design = trials[defined], np.column_stack(list(terms.values()))[defined]
+    table = pd.DataFrame({"term": list(terms), "n": len(trials)}).reindex(columns=COLUMNS)
     units = [n for n in (trials["run"].nunique(), trials["item"].nunique()) if n > 1]
-    if len(y) <= len(everything) or not units or np.linalg.matrix_rank(design) < len(everything):
+    if len(trials) <= len(terms) or not units or np.linalg.matrix_rank(design) < len(terms):
         return table.assign(model="too few values")
-    scale, plain = y.std() or 1.0, OLS(y, design).fit()
-    estimate, se, model = plain.params, plain.bse, "fixed effects only"
-    if effects and plain.ssr > 1e-18 * (y @ y):
-        names = [[[str(n) for n in range(z.shape[1])]] for z in effects.values()]
-        components = VCSpec(list(effects), names, [[z] for z in effects.values()])
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # a variance of 0 is common, and harmless here
-            fit = MixedLM(y / scale, design, np.zeros(len(y)), exog_vc=components).fit()
-        model = " + ".join(f"(1|{name})" for name in effects) + (
-            "" if fit.converged else ", not converged"
-        )
-        estimate, se = fit.fe_params * scale, fit.bse_fe * scale
-    df = min(units) - 1
+    estimate, se, model = _fit(trials[outcome].to_numpy(float), design, _random_effects(trials))
     with np.errstate(divide="ignore", invalid="ignore"):
-        p = 2 * stats.t.sf(np.abs(estimate / se), df)
+        p = 2 * stats.t.sf(np.abs(estimate / se), df := min(units) - 1)
     return table.assign(estimate=estimate, se=se, df=df, p=p, model=model)

@@ -28,7 +28,7 @@ def shares_by_setting(regression: pd.DataFrame, outcome: str, predictors: list[s
     names = [textwrap.fill(setting, 42) for setting in settings]
     height = 1.1 + len(names) * (0.22 + 0.12 * max(name.count("\n") + 1 for name in names))
     figure, (row,) = panels(1, len(columns), (3 + 1.35 * len(columns), height), sharey=True)
-    styles = {"possible": (BLUE, -0.17), "all": (ORANGE, 0.17)}
+    styles = {"all": (ORANGE, -0.17), "possible": (BLUE, 0.17)}
     for axes, predictor in zip(row, columns, strict=True):
         own = rows[(rows["predictor"] == predictor) & rows["setting"].isin(settings)]
         for subset, part in own.groupby("subset"):

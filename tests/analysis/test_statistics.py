@@ -117,3 +117,13 @@ def test_condition_intervals_are_over_runs():
     assert (row["low"], row["high"]) == pytest.approx(
         stats.ttest_1samp(means, 0).confidence_interval()
     )
+
+
+def test_runs_that_agree_closely_leave_the_error_of_the_items():
+    trials = experiment(10)
+    cells = trials.groupby(["item", "condition"])["y"].transform("mean")
+    trials["y"] = cells + 0.1 * (trials["y"] - cells) + trials["item"]
+    means = trials.pivot_table("y", "item", "condition").to_numpy()
+    left = means - means.mean(0) - means.mean(1, keepdims=True) + means.mean()
+    by_items = np.sqrt((left**2).sum() / 21 / 8)
+    assert contrasts(trials, "y", ["a", "b"])["se"].iloc[1] == pytest.approx(by_items, rel=0.02)

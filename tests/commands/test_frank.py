@@ -34,6 +34,7 @@ def test_the_reference_values():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_results_on_possible_prefixes(seed):
+    """The bounds lie around the spread of the study in docs/studies/seeds.md."""
     done = command("run", f"seed={seed}", "wandb.mode=disabled", into="run")
     facts, fits = summary(Path("run")), table("run/regression.csv").query("subset == 'possible'")
     assert facts["converged"] and facts["error_share"] <= 0.02
@@ -41,6 +42,6 @@ def test_the_results_on_possible_prefixes(seed):
     gains = fits.set_index(["outcome", "predictor"])["r2_added"]
     assert 0.41 < gains["time"].sum() < 0.54 and 0.38 < gains["time", "s_sem"] < 0.51
     assert gains["time", "dh_sem"] < 0.015
-    assert 0.02 < gains["time", "s_syn"] + gains["time", "dh_syn"] < 0.05
+    assert 0.015 < gains["time", "s_syn"] + gains["time", "dh_syn"] < 0.065
     assert 0.86 < gains["time_ideal"].sum() < 0.89
     assert all(title in done.out for title in ("Table 2", "Table 3", "Table 4", "paper 0.837"))
