@@ -27,7 +27,7 @@ def protect(argument: str) -> str:
 def explain(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
-    if isinstance(error, OSError):
+    if isinstance(error, OSError) and not isinstance(error, HydraException):
         return f"{error.filename}: {error.strerror}." if error.filename else str(error)
     if isinstance(error, MissingMandatoryValue):
         return f"{error.full_key} is required: add {error.full_key}=… to the command."

@@ -21,6 +21,7 @@ def deliver(
     texts: dict[str, str] | None = None,
     **facts: Any,
 ) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     clear_outputs(folder, command)
     for name, text in (texts or {}).items():
         write_text(text, folder / name)
