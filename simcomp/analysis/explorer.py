@@ -26,8 +26,11 @@ def _tree(words: pd.DataFrame) -> dict[str, Any]:
     return {name: values.tolist() for name, values in parts.items()}
 
 
-def add_explorer(page: Page, groups: dict[str, list[pd.DataFrame]], unit: str) -> None:
-    """A line for each group of runs: the median of their tables of words."""
+def add_explorer(page: Page, labels: list[str], runs: list[pd.DataFrame], unit: str) -> None:
+    """A line for each label: the median of the tables of words of the runs that have it."""
+    groups: dict[str, list[pd.DataFrame]] = {}
+    for label, words in zip(labels, runs, strict=True):
+        groups.setdefault(label, []).append(words)
     trees: dict[tuple[str, ...], int] = {}
     data: dict[str, Any] = {"measures": SHOWN, "trees": [], "series": []}
     room = MAX_VALUES

@@ -1,5 +1,6 @@
 """Many runs as one study: grouped by the settings that differ, summarised over seeds."""
 
+import zlib
 from collections import Counter
 from typing import Any
 
@@ -7,19 +8,30 @@ import pandas as pd
 
 TOTAL = "total"
 KEYS = ["subset", "outcome", "predictor"]
+KINDS = ["kind", "rule", "_target_"]  # the keys that say what a part is
 STATISTICS = ["coefficient", "r2_added", "share"]
 INTERVAL = {"low": 0.025, "high": 0.975}  # of the seeds
+
+
+def _text(value: object) -> str:
+    text = "null" if value is None else str(value)
+    return f"text-{zlib.crc32(text.encode()):08x}" if "\n" in text else text
 
 
 def differing(configs: list[dict[str, Any]]) -> pd.DataFrame:
     """A row for each run and a column for each setting with several values, as text.
 
-    A run that lacks a setting, as a subset space lacks `epochs`, takes the usual value.
+    A run whose kind of part lacks a setting, as a subset space lacks `epochs`, takes the usual
+    value. One that merely leaves it out has the value `unset`.
     """
-    texts = [{key: "null" if v is None else str(v) for key, v in c.items()} for c in configs]
+    texts = [{key: _text(value) for key, value in config.items()} for config in configs]
     table = pd.DataFrame(texts, index=range(len(configs)))
-    table = table.loc[:, table.nunique() > 1]
-    return table.fillna({key: usual(column) for key, column in table.items()})
+    for key, column in table.items():
+        kinds = [f"{key.partition('.')[0]}.{name}" for name in KINDS]
+        kind = table.reindex(columns=kinds).astype(object).fillna("").sum(axis=1)
+        applies = kind.isin(kind[column.notna()])
+        table[key] = column.mask(column.isna() & applies, "unset").fillna(usual(column))
+    return table.loc[:, table.nunique() > 1]
 
 
 def usual(values: pd.Series) -> str:

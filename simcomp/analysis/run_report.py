@@ -66,5 +66,5 @@ def run_report(tables: dict[str, pd.DataFrame], facts: dict[str, Any], name: str
         page.heading("Belief against true probability")
         fit = figures.believed_against_exact(tables["beliefs"], words, unit)
         page.figure(fit, "Atoms, conjunctions of two atoms, and possible prefixes.", "beliefs")
-    add_explorer(page, {name: [words]}, unit)
+    add_explorer(page, [name], [words], unit)
     return page

@@ -123,10 +123,6 @@ def main(config: dict[str, Any], folder: Path) -> None:
         facts |= _language(page, materials, tables["sentences"])
     if len(answers := tables.get("queries", pd.DataFrame())):
         page.heading("Queries")
-        page.table(
-            answers.map(lambda v: f"{v:.6g}" if isinstance(v, float) else v).replace(
-                "nan", "undefined"
-            ),
-            echo=True,
-        )
+        digits = answers.map(lambda cell: cell if isinstance(cell, str) else f"{cell:.6g}")
+        page.table(digits.replace("nan", "undefined"), echo=True)
     deliver(folder, "check", None, tables, page, **facts)

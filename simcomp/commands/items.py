@@ -26,6 +26,20 @@ def critical_positions(table: Table, factors: list[str]) -> np.ndarray:
     return positions.astype(int)
 
 
+def _section(
+    page: Page, label: str, trials: pd.DataFrame, means: pd.DataFrame, tests: pd.DataFrame
+) -> None:
+    page.heading(f"At the critical word{label}")
+    caption = f"Means with 95% intervals over {means['over'].iloc[0]}."
+    page.figure(condition_plot(means, trials), caption)
+    shown = means[["outcome", "condition", "mean", "low", "high", "n"]]
+    page.table(shown, f"Condition means{label}", echo=True)
+    shown = tests[["outcome", "term", "estimate", "se", "df", "p", "n"]]
+    page.table(shown, f"Contrasts{label}", echo=True)
+    for model, fitted in tests.groupby("model", sort=False):
+        page.text(f"{', '.join(fitted['outcome'].unique())}: {model}.", echo=True)
+
+
 def analyse(
     words: pd.DataFrame, outcomes: list[str], factors: list[str], page: Page
 ) -> dict[str, pd.DataFrame]:
@@ -33,32 +47,11 @@ def analyse(
     from simcomp.analysis.contrasts import condition_means, contrasts  # statsmodels is slow to load
 
     trials = words[words["position"] == words["critical_position"]]
-    means, tests = [], []
+    all_means, all_tests = [], []
     for setting, own in trials.groupby("setting", sort=False):
-        means.append(
-            pd.concat(condition_means(own, o).assign(setting=setting, outcome=o) for o in outcomes)
-        )
-        tests.append(
-            pd.concat(
-                contrasts(own, o, factors).assign(setting=setting, outcome=o) for o in outcomes
-            )
-        )
-        label = f": {setting}" if trials["setting"].nunique() > 1 else ""
-        page.heading(f"At the critical word{label}")
-        over = means[-1]["over"].iloc[0]
-        page.figure(
-            condition_plot(means[-1], own), f"Means with 95% intervals over {over}.", "conditions"
-        )
-        page.table(
-            means[-1][["outcome", "condition", "mean", "low", "high", "n"]],
-            f"Condition means{label}",
-            echo=True,
-        )
-        page.table(
-            tests[-1][["outcome", "term", "estimate", "se", "df", "p", "n"]],
-            f"Contrasts{label}",
-            echo=True,
-        )
-        for model, fitted in tests[-1].groupby("model", sort=False):
-            page.text(f"{', '.join(fitted['outcome'].unique())}: {model}.", echo=True)
-    return {"items": trials, "conditions": pd.concat(means), "contrasts": pd.concat(tests)}
+        means = pd.concat(condition_means(own, o).assign(outcome=o) for o in outcomes)
+        tests = pd.concat(contrasts(own, o, factors).assign(outcome=o) for o in outcomes)
+        _section(page, f": {setting}" if len(own) < len(trials) else "", own, means, tests)
+        all_means.append(means.assign(setting=setting))
+        all_tests.append(tests.assign(setting=setting))
+    return {"items": trials, "conditions": pd.concat(all_means), "contrasts": pd.concat(all_tests)}

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
+from joblib import Parallel, delayed
 from pydantic import model_validator
 
 from simcomp.analysis import pooling, sections
@@ -20,6 +21,7 @@ from simcomp.settings import Names, Settings
 from simcomp.tracking.records import Record, find_records, usable
 
 MAX_PLOTTED = 8  # predictors
+SHARED_FROM = 15  # runs; with more, reading on all cores repays starting them
 
 
 class RegressSettings(Settings):
@@ -72,40 +74,34 @@ def main(config: dict[str, Any], folder: Path) -> None:
         records = usable(found)
         ours = records[0].summary.get("command") == "run"
         extra = ["possible", *(["tokens", *SHOWN] if ours else [])]
-        words = [r.words([*outcomes, *predictors], extra, ["prefix", "word"]) for r in records]
+        columns = [*outcomes, *predictors], extra, ["prefix", "word"]
+        readers = Parallel(n_jobs=-1 if len(records) > SHARED_FROM else 1)
+        words = readers(delayed(record.words)(*columns) for record in records)
     if settings.shared_rows:
         words = _on_shared_rows(words, [*outcomes, *predictors])
     fits = [regress(w, outcomes, predictors, r.name) for r, w in zip(records, words, strict=True)]
-    tables, unit = (
-        {"regression": pd.concat(fits, ignore_index=True)},
-        records[0].summary.get("unit"),
-    )
+    regression, unit = pd.concat(fits, ignore_index=True), records[0].summary.get("unit")
     paper = unit == "nats" and predictors == PREDICTORS and set(outcomes) <= set(TIMES)
     paper &= all(record.summary.get("published") for record in records)
-    page = Page(f"Regression on {records[0].name if len(records) == 1 else f'{len(records)} runs'}")
+    names = [record.name for record in records]
+    page = Page(f"Regression on {names[0] if len(names) == 1 else f'{len(names)} runs'}")
     if unit:
         page.text(f"Information is in {unit}.", echo=True)
     if left_out := {record.name: record.left_out for record in found if record.left_out}:
         page.table(pd.DataFrame(left_out.items(), columns=["run", "reason"]), "Left out", echo=True)
     if len(records) > 1:
-        tables = _pooled(records, words, tables["regression"], predictors)
+        tables = _pooled(records, words, regression, predictors)
         pool_sections(page, tables, predictors, paper)
+        labels = list(tables["runs"]["setting"])
     else:
+        tables, labels = {"regression": regression}, names
         if records[0].summary.get("converged") is False:
             page.warning("This run did not converge: its network has not learnt the language.")
         sections.correlation_section(page, sections.correlation_table(words[0], predictors), paper)
-        sections.stepwise_section(page, tables["regression"], paper)
-        page.figure(
-            outcomes_against_predictors(words[0], outcomes[:MAX_PLOTTED], predictors[:MAX_PLOTTED])
-        )
+        sections.stepwise_section(page, regression, paper)
+        plotted = outcomes[:MAX_PLOTTED], predictors[:MAX_PLOTTED]
+        page.figure(outcomes_against_predictors(words[0], *plotted))
     if ours:
-        groups: dict[str, list[pd.DataFrame]] = {}
-        for label, table in zip(
-            tables["runs"]["setting"] if "runs" in tables else [""], words, strict=True
-        ):
-            groups.setdefault(label, []).append(table)
-        add_explorer(page, groups, str(unit))
+        add_explorer(page, labels, words, str(unit))
     tables.pop("correlations", None)
-    deliver(
-        folder, "regress", unit, tables, page, runs=[r.name for r in records], left_out=left_out
-    )
+    deliver(folder, "regress", unit, tables, page, runs=names, left_out=left_out)

@@ -9,7 +9,8 @@ from hydra.types import RunMode
 from simcomp.errors import InputError
 from simcomp.pipeline.settings import INPUTS, RunSettings
 from simcomp.tracking.claim import FAILED, SUMMARY
-from simcomp.tracking.folder import runnable_config, working_in
+from simcomp.tracking.config import runnable_config
+from simcomp.tracking.folder import working_in
 
 
 def _resumed(config: dict[str, Any], folder: Path) -> dict[str, Any]:

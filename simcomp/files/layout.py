@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 SEPARATORS = ("\t", ";", ",", "|", " ")
 HEADER_WITHIN = 50  # rows
+HEADER_CHARACTERS = 1_000_000
 
 Row = tuple[int, list[str]]  # line number, cells
 
@@ -61,11 +62,11 @@ def find_layout(text: str, is_header: Callable[[list[str], list[str]], bool]) ->
 
     Where several separators fit, the one that gives most columns wins.
     """
-    found = []
+    found, start = [], text[:HEADER_CHARACTERS]
     for separator in SEPARATORS:
         quoted = not has_bare_quotes(text, separator)
         try:
-            top = list(islice(rows(text, separator, quoted), HEADER_WITHIN))
+            top = list(islice(rows(start, separator, quoted), HEADER_WITHIN))
         except csv.Error:
             continue
         for (line, cells), (_, below) in zip(top, [*top[1:], (0, [])], strict=False):

@@ -15,7 +15,7 @@ from simcomp.files.text import replacing
 if TYPE_CHECKING:
     import pandas as pd
 
-MISSING = {"", "na", "n/a", "nan", "#n/a", "null"}
+NAMED = dict.fromkeys(["", "na", "n/a", "nan", "#n/a", "null"], "nan") | {"true": "1", "false": "0"}
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
@@ -52,22 +52,23 @@ class Table:
 
     def _typed_numbers(self, name: str) -> Floats:
         """Numbers with decimal commas, gaps by name, or truth values."""
-        cells = [cell.casefold().replace("−", "-") for cell in self.text(name)]
-        cells = [{"true": "1", "false": "0"}.get(cell, cell) for cell in cells]
-        commas = [row for row, cell in enumerate(cells) if "," in cell]
-        for row, cell in enumerate(cells):
-            if cell not in MISSING and not NUMBER.fullmatch(cell):
+        column = self.columns[name]
+        plain = {cell: cell.strip().casefold().replace("−", "-") for cell in dict.fromkeys(column)}
+        for cell, text in plain.items():
+            if text not in NAMED and not NUMBER.fullmatch(text):
                 raise InputError(
-                    f"{self.where(row)}: '{self.text(name)[row]}' in column '{name}' is not "
+                    f"{self.where(column.index(cell))}: '{cell.strip()}' in column '{name}' is not "
                     "a plain number. Write it like 1234.5."
                 )
-        undecided = self.separator != ";" and all(THOUSANDS.fullmatch(cells[r]) for r in commas)
-        if commas and (undecided or any("." in cell for cell in cells)):
+        commas = [cell for cell in plain if "," in cell]
+        undecided = self.separator != ";" and all(THOUSANDS.fullmatch(plain[c]) for c in commas)
+        if commas and (undecided or any("." in cell for cell in plain)):
             raise InputError(
-                f"{self.where(commas[0])}: the comma in '{cells[commas[0]]}' could mark decimals "
-                "or thousands. Write the column like 1234.5."
+                f"{self.where(column.index(commas[0]))}: the comma in '{plain[commas[0]]}' could "
+                "mark decimals or thousands. Write the column like 1234.5."
             )
-        return np.array(["nan" if c in MISSING else c.replace(",", ".") for c in cells], float)
+        values = {c: float(NAMED.get(text, text.replace(",", "."))) for c, text in plain.items()}
+        return np.array([values[cell] for cell in column])
 
     def frame(self, numeric: Sequence[str] = ()) -> "pd.DataFrame":
         """Every column as text, but for those named."""

@@ -35,14 +35,13 @@ def _measure(
 ) -> dict[str, pd.DataFrame]:
     language, task, drawn = materials.language, materials.task, trained.history.drawn
     world, space, network = materials.world, materials.space, in_float64(trained.network)
+    frequencies = {"exact": task.weights, "sampled": drawn.astype(float)}
     tables = {
         "words": word_table(
             language,
             task.targets,
             network,
-            frequencies=task.weights
-            if settings.measures.frequencies == "exact"
-            else drawn.astype(float),
+            frequencies=frequencies[settings.measures.frequencies],
             probabilities=materials.prefix_probabilities,
             settling=Settling(**settings.settling.model_dump()),
             semantic_entropy=settings.measures.semantic_entropy,

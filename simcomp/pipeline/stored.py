@@ -16,7 +16,8 @@ from simcomp.pipeline.networks import new_network
 from simcomp.pipeline.settings import RunSettings
 from simcomp.tracking.checkpoint import load_checkpoint
 from simcomp.tracking.claim import WEIGHTS
-from simcomp.tracking.folder import runnable_config, trouble
+from simcomp.tracking.config import runnable_config
+from simcomp.tracking.folder import trouble
 from simcomp.tracking.summary import read_summary
 from simcomp.world.laws import read_laws
 

@@ -21,32 +21,35 @@ OUTPUTS = {
 }
 
 
-def _command_of(folder: Path) -> str | None:
-    with suppress(OSError, ValueError, AttributeError):
-        return json.loads((folder / SUMMARY).read_text(encoding="utf-8")).get("command")
-    return None
+def outputs_in(folder: Path, command: str) -> list[str]:
+    """The names that `command` may write and that exist."""
+    return [name for name in ["report.html", *OUTPUTS[command].split()] if (folder / name).exists()]
+
+
+def _owner(folder: Path) -> tuple[str | None, list[str]]:
+    """The command that finished in this folder, and what it wrote."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        summary = json.loads((folder / SUMMARY).read_text(encoding="utf-8"))
+        return summary["command"], [SUMMARY, *summary["files"]]
+    return None, []
 
 
 def refuse_to_overwrite(folder: Path, command: str) -> None:
     """A command writes to a folder with no results in it, or (but for `run`) over its own."""
-    owner = _command_of(folder)
-    if owner == command != "run":
-        return
-    remedy = "Choose another hydra.run.dir."
-    if owner:
+    (owner, own), remedy = _owner(folder), "Choose another hydra.run.dir."
+    if owner and (owner != command or command == "run"):
         raise InputError(f"{folder} holds a finished '{owner}'. {remedy}")
     if (folder / CONFIG).exists() and (folder / "inputs").is_dir():
         raise InputError(f"{folder} holds an unfinished run; resume={folder} ends it. {remedy}")
-    for name in (SUMMARY, CONFIG, "report.html", *OUTPUTS[command].split()):
-        if (folder / name).exists():
+    for name in (SUMMARY, CONFIG, *outputs_in(folder, command)):
+        if (folder / name).exists() and name not in own:
             raise InputError(f"{folder / name} exists and would be overwritten. {remedy}")
 
 
 def clear_outputs(folder: Path, command: str) -> None:
     """The files of the same command's earlier call must not pass for this one's."""
-    if _command_of(folder) == command != "run":
-        for name in OUTPUTS[command].split():
-            (folder / name).unlink(missing_ok=True)
+    for name in set(outputs_in(folder, command)) & set(_owner(folder)[1]):
+        (folder / name).unlink()
 
 
 def mark_failed(folder: Path, reason: str) -> None:

@@ -11,7 +11,7 @@ from simcomp.columns import INFORMATION, MEASURES
 from simcomp.errors import InputError
 from simcomp.files import read_table, write_text
 from simcomp.tracking.claim import CONFIG, FAILED, SUMMARY
-from simcomp.tracking.folder import flat, read_config
+from simcomp.tracking.config import flat, read_config
 from simcomp.tracking.summary import read_summary
 
 SCHEME = "wandb://"

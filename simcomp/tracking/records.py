@@ -12,8 +12,9 @@ import pandas as pd
 from simcomp.errors import InputError
 from simcomp.files import read_table
 from simcomp.tracking.claim import CONFIG
+from simcomp.tracking.config import read_config, scientific
 from simcomp.tracking.dashboard import SCHEME, download
-from simcomp.tracking.folder import find_folders, read_config, scientific, trouble
+from simcomp.tracking.folder import find_folders, trouble
 from simcomp.tracking.summary import read_summary
 
 

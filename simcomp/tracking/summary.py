@@ -5,14 +5,14 @@ from typing import Any
 
 from simcomp.errors import InputError
 from simcomp.files import read_json, write_json
-from simcomp.tracking.claim import SUMMARY
+from simcomp.tracking.claim import SUMMARY, outputs_in
 
 FORMAT_VERSION = 1
 
 
 def write_summary(folder: Path, command: str, unit: str | None, **facts: Any) -> None:
     head = {"format_version": FORMAT_VERSION, "command": command, "unit": unit}
-    write_json(head | facts, folder / SUMMARY)
+    write_json(head | facts | {"files": outputs_in(folder, command)}, folder / SUMMARY)
 
 
 def read_summary(folder: Path) -> dict[str, Any]:

@@ -66,6 +66,15 @@ def test_effects_compare_runs_that_differ_in_one_setting():
     assert effects["share"].to_dict() == pytest.approx({"rate: 1 → 2": 0.1, "size: 5 → 9": 0.5})
 
 
+def test_a_setting_that_some_runs_lack_still_tells_them_apart():
+    layer, subset = {"space.kind": "layer", "space.epochs": 20}, {"space.kind": "subset"}
+    settings = pooling.differing([layer, subset, layer | {"model.dropout": 0.5}])
+    assert settings.to_dict("list") == {
+        "space.kind": ["layer", "subset", "layer"],
+        "model.dropout": ["unset", "unset", "0.5"],
+    }
+
+
 def experiment(runs):
     rng = np.random.default_rng(0)
     trials = pd.DataFrame(

@@ -33,7 +33,8 @@ def test_any_table_outcome_and_predictors():
     assert fit.to_dict() == pytest.approx({"length": 3, "no": -1})
 
 
-def test_pooling_groups_by_setting_and_leaves_out_what_it_should(pets_sweep):
+def test_pooling_groups_by_setting_and_leaves_out_what_it_should(pets_sweep, monkeypatch):
+    monkeypatch.setattr("simcomp.commands.regress.SHARED_FROM", 2)
     shutil.copytree(pets_sweep, "runs")
     for name in ("twin", "slow", "cut"):
         shutil.copytree("runs/0", f"runs/{name}")

@@ -61,6 +61,14 @@ def test_nothing_finished_or_foreign_is_overwritten(pets_run):
     assert (words(pets_run), Path("sentences.csv").read_text()) == (before, "mine")
 
 
+def test_a_command_writes_again_over_its_own_files_only():
+    command("check", *PETS, "query=sleeps(cat)", into="c")
+    command("check", *PETS, into="c")
+    assert not Path("c/queries.csv").exists()
+    Path("c/queries.csv").write_text("query\nsleeps(cat)\n")
+    assert "would be overwritten" in command("check", *PETS, into="c", fails=True).error
+
+
 def test_runs_of_the_same_second_have_their_own_folders(monkeypatch):
     monkeypatch.setattr("simcomp.cli.time.strftime", lambda *_: "now")
     for _ in range(2):

@@ -11,7 +11,7 @@ train:
   max_sentences: 10000000
   check_every: null
   rule: backprop
-  learning_rate: 0.2
+  learning_rate: null
   anneal: 500000
   min_sentences: 0
 holdout:
