@@ -1,0 +1,28 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+from experiments import conclusions
+from simcomp.analysis import published
+from tests.helpers import ROOT, table
+
+
+def test_the_papers_own_tables_pass_every_conclusion():
+    rows = [
+        (outcome, name, step, gain, published.COEFFICIENT[outcome][name])
+        for outcome, gains in published.R2_ADDED.items()
+        for step, (name, gain) in enumerate(gains.items(), 1)
+    ]
+    paper = pd.DataFrame(rows, columns=["outcome", "predictor", "step", "r2_added", "coefficient"])
+    assert conclusions.verdicts(paper).all()
+    reversed_ = paper.assign(step=6 - paper["step"], coefficient=-1, r2_added=0.001)
+    assert not conclusions.verdicts(reversed_).any()
+
+
+def test_a_study_runs_from_one_command():
+    study = [sys.executable, "-m", "experiments.restaurant", "--seeds=2", f"--out={Path.cwd()}/out"]
+    subprocess.run([*study, "wandb=disabled", "reuse=false"], cwd=ROOT, check=True)
+    effects = table("out/items/contrasts.csv").query("outcome == 's_online'")["estimate"]
+    assert (effects[1:3] > 0).all() and Path("out/restaurant-conditions.png").exists()
