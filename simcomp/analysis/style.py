@@ -7,7 +7,7 @@ from cycler import cycler
 from matplotlib.figure import Figure
 
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]
-BLUE, ORANGE, GREEN, PINK, YELLOW, SKY, GREY = COLOURS
+BLUE, ORANGE, *_, GREY = COLOURS
 
 STYLE: Any = {
     "axes.prop_cycle": cycler(color=COLOURS),
