@@ -53,6 +53,7 @@ def publish(out: Path, page: Page, tables: dict[str, pd.DataFrame], prefix: str)
     for name, image in page.images.items():
         (out / f"{prefix}-{name}.png").write_bytes(image)
     page.write(out / "report.html")
+    page.echo()
     say(f"\nResults: {out}/report.html")
 
 

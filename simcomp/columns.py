@@ -7,6 +7,7 @@ PREDICTORS = [*INFORMATION, "position"]
 TIMES = ["time", "time_ideal"]
 ONLINE = ["s_online", "dh_online", "erp_hidden", "erp_output"]
 MEASURES = [*INFORMATION, *TIMES, "s_sem_exact", *ONLINE]
+NUMERIC = ["position", "tokens", "possible", *MEASURES]
 
 
 def scale(column: str, unit: Unit) -> float:

@@ -24,8 +24,8 @@ PHRASES, TAGS = 26, 45  # as in the Penn Treebank
 PEER_SENTENCES = 5
 
 
-def _zipf(size: int, power: float = 1.0) -> list[float]:
-    return list(accumulate(rank**-power for rank in range(1, size + 1)))
+def _zipf(size: int) -> list[float]:
+    return list(accumulate(rank**-1.0 for rank in range(1, size + 1)))
 
 
 def generate_grammar(size: int, seed: int = 0) -> Grammar:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from simcomp.analysis.page import Page
+from simcomp.analysis.style import COLOURS
 from simcomp.columns import INFORMATION, TIMES
 
 SHOWN = [*TIMES, *INFORMATION]
@@ -32,7 +33,7 @@ def add_explorer(page: Page, labels: list[str], runs: list[pd.DataFrame], unit: 
     for label, words in zip(labels, runs, strict=True):
         groups.setdefault(label, []).append(words)
     trees: dict[tuple[str, ...], int] = {}
-    data: dict[str, Any] = {"measures": SHOWN, "trees": [], "series": []}
+    data: dict[str, Any] = {"measures": SHOWN, "colours": COLOURS, "trees": [], "series": []}
     room = MAX_VALUES
     for name, (first, *others) in groups.items():
         if (room := room - len(first) * len(SHOWN)) < 0 and data["series"]:

@@ -74,13 +74,11 @@ class Page:
         self.blocks.append({"kind": "explorer", "data": data})
 
     def echo(self) -> None:
+        """Comes after writing, so that a closed pipe costs no report."""
         for echo in self._echoes:
             echo()
 
-    def write(self, path: Path, *, echo: bool = True) -> None:
-        """The terminal comes second, so that a closed pipe costs no report."""
+    def write(self, path: Path) -> None:
         templates = Environment(loader=PackageLoader("simcomp.analysis"), autoescape=True)
         page = templates.get_template("page.html")
         write_text(page.render(title=self.title, blocks=self.blocks), path)
-        if echo:
-            self.echo()

@@ -76,7 +76,7 @@ def pool_sections(
     page.heading("Variance shares")
     for outcome in regression["outcome"].unique():
         caption = f"{outcome}: each predictor's share of the variance, whatever the order of entry."
-        page.figure(shares_by_setting(regression, outcome, predictors), caption, outcome)
+        page.figure(shares_by_setting(regression, outcome, predictors), caption)
     if len(settings) > 1:
         for outcome, subset, fit in sections.fits(pooled):
             title = f"{sections.fit_title(subset, outcome, False)}: shares"

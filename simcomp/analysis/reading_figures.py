@@ -13,7 +13,8 @@ MAX_LINES = 5
 def _most_moved(scores: pd.DataFrame, count: int) -> list[str]:
     """The formulas with the strongest scores, in their own order; inferences before exclusions."""
     strength = np.maximum(scores.max(), -0.5 * scores.min()).fillna(0)
-    return [name for name in scores if name in set(strength.nlargest(count).index)]
+    strongest = set(strength.nlargest(count).index)
+    return [name for name in scores if name in strongest]
 
 
 def heat_map(words: list[str], scores: pd.DataFrame) -> Figure:

@@ -28,7 +28,7 @@ def deliver(
     for name, table in tables.items():
         if len(table):
             write_table(table, folder / f"{name}.csv")
-    page.write(folder / "report.html", echo=False)
+    page.write(folder / "report.html")
     write_summary(folder, command, unit, **facts)
     page.echo()
     say(f"\nResults: {folder}/report.html")

@@ -61,7 +61,7 @@ class Language:
             raise InputError("Sentence weights overflow or vanish. Use less extreme weights.")
         return replace(self, weights=weights)
 
-    @property
+    @cached_property
     def texts(self) -> list[str]:
         return [" ".join(words) for words in self.sentences]
 

@@ -61,7 +61,7 @@ def read_grammar(source: Source, scope: Scope) -> Grammar:
         raise InputError(f"{source.name}: needs a rule for sentences: {START} -> words => meaning")
     rules: dict[str, list[Rule]] = {category: [] for category in arity}
     for statement in statements:
-        rules[statement.children[0]] += _rules(statement, arity, Context(scope, source))
+        rules[statement.children[0]] += _rules(statement, arity, scope, source)
     return Grammar(rules, depth, source.name)
 
 
@@ -81,8 +81,7 @@ def _choices(items: list[Node | Token]) -> list[tuple[Token, ...]]:
     return [sum(choice, ()) for choice in product(*options)]
 
 
-def _rules(statement: Node, arity: dict[str, int], context: Context) -> list[Rule]:
-    source = context.source
+def _rules(statement: Node, arity: dict[str, int], scope: Scope, source: Source) -> list[Rule]:
     _, parameters, phrases, body = statement.children
     names = list(map(str, parameters.children))
     variants = []
@@ -105,5 +104,5 @@ def _rules(statement: Node, arity: dict[str, int], context: Context) -> list[Rul
     parts = {it.label: arity[it.category] for v in variants for it in v[0] if isinstance(it, Part)}
     if clash := next((name for name in names if name in parts), None):
         raise source.error(statement, f"'{clash}' is both a parameter and a part. Rename one.")
-    meaning = translate(body, Context(context.scope, source, frozenset(names), parts))
+    meaning = translate(body, Context(scope, source, frozenset(names), parts))
     return [Rule(*variant, names, list(parts), meaning) for variant in variants]

@@ -4,6 +4,7 @@ import numpy as np
 
 from simcomp.arrays import Floats
 from simcomp.language.tree import PrefixTree
+from simcomp.space.space import ratio
 
 
 def log(values: Floats) -> Floats:
@@ -21,7 +22,7 @@ def surprisal(tree: PrefixTree, probability: Floats) -> Floats:
 
 # H = −Σ (x/X)·ln(x/X) = ln X − Σ x·ln x / X, with X = Σ x
 def entropy_from_sums(total: Floats, total_x_log_x: Floats) -> Floats:
-    return np.maximum(log(total) - total_x_log_x / np.where(total > 0, total, np.nan), 0)
+    return np.maximum(log(total) - ratio(total_x_log_x, total), 0)
 
 
 def entropy(rows: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from simcomp.arrays import Floats, Ints
+from simcomp.arrays import Floats, Ints, batches
 from simcomp.language.tree import PrefixTree
 from simcomp.measures.information import entropy, log
 from simcomp.network.forward import activations
@@ -19,8 +19,8 @@ ROWS = 16_384  # at a time
 def _stepwise(
     measure: Callable[[Floats, Floats], Floats], vectors: Floats, before: Ints, after: Ints
 ) -> Floats:
-    blocks = [slice(start, start + ROWS) for start in range(0, len(after), ROWS)]
-    return np.concatenate([measure(vectors[before[b]], vectors[after[b]]) for b in blocks])
+    steps = zip(batches(before, ROWS), batches(after, ROWS), strict=True)
+    return np.concatenate([measure(vectors[start], vectors[end]) for start, end in steps])
 
 
 def settling_times(settling: Settling, vectors: Floats, before: Ints, after: Ints) -> Floats:
@@ -47,7 +47,7 @@ def network_measures(network: nn.Module, tree: PrefixTree, settling: Settling) -
         return 1 - ratio(overlap, length[steps[0]] * length[1:])
 
     overlap = _stepwise(_dot, outputs, *steps)
-    entropies = [entropy(block) for block in np.split(outputs, range(512, len(tree), 512))]
+    entropies = [entropy(block) for block in batches(outputs, 512)]
     hidden = np.zeros((len(tree), 1)) if layers.hidden is None else layers.hidden.numpy()
     return {
         "time": settling_times(settling, outputs, *steps),

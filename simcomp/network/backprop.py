@@ -34,7 +34,7 @@ class Backprop:
         self._network, self._task = network, task
         self._rate, self._anneal = learning_rate, anneal or np.inf
         self._words = task.tree.word[task.tree.paths]
-        flushed = np.where(task.targets < 1e-20, 0, task.targets)
+        flushed = task.flushed_targets()
         self._targets = _pad(flushed, len(flushed), padded(flushed.shape[1], BLOCK))
 
     # η = learning_rate / (1 + sentences trained before / anneal)

@@ -3,12 +3,11 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
 import torch
 from torch import nn
 from torch.optim import Optimizer
 
-from simcomp.arrays import Ints
+from simcomp.arrays import Ints, batches
 from simcomp.network.forward import one_hot, padded_paths
 from simcomp.network.task import Task
 
@@ -21,8 +20,7 @@ class ThroughTime:
     ) -> None:
         self._network, self._task, self._batch_size = network, task, batch_size
         self._optimizer = optimizer
-        flushed = np.where(task.targets < 1e-20, 0, task.targets)
-        self._targets = torch.as_tensor(flushed).to(next(network.parameters()))
+        self._targets = torch.as_tensor(task.flushed_targets()).to(next(network.parameters()))
 
     # loss = the mean over sentences of Σ_words ½‖output − μ(sentence)‖²
     def _backward(self, sentences: Ints) -> Any:
@@ -37,7 +35,7 @@ class ThroughTime:
 
     def learn(self, sentences: Ints, before: int = 0) -> None:
         self._network.train()
-        for batch in np.split(sentences, range(self._batch_size, len(sentences), self._batch_size)):
+        for batch in batches(sentences, self._batch_size):
             self._optimizer.step(partial(self._backward, batch))
 
     def state_dict(self) -> dict[str, Any]:

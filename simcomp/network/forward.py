@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from simcomp.arrays import Ints
+from simcomp.arrays import Ints, batches
 from simcomp.errors import InputError
 from simcomp.language.tree import PrefixTree
 from simcomp.network.recurrent import Recurrent
@@ -48,7 +48,7 @@ def _by_level(network: Recurrent, tree: PrefixTree, like: Tensor) -> Activations
     states, row = None, np.zeros(len(tree), np.int64)
     for level in tree.levels:
         reached = []
-        for nodes in np.split(level, range(BATCH, len(level), BATCH)):
+        for nodes in batches(level, BATCH):
             before = None if states is None else states[:, row[tree.parent[nodes]]].contiguous()
             layer, after = network.recur(one_hot(tree.word[nodes, None], tree, like), before)
             hidden[nodes], outputs[nodes] = layer[:, 0], network.read_out(layer[:, 0])
@@ -60,7 +60,7 @@ def _by_level(network: Recurrent, tree: PrefixTree, like: Tensor) -> Activations
 def _by_sentence(network: nn.Module, tree: PrefixTree, like: Tensor) -> Activations:
     leaves = np.flatnonzero(~np.isin(tree.ends, tree.parent))
     outputs = None
-    for sentences in np.split(leaves, range(BATCH, len(leaves), BATCH)):
+    for sentences in batches(leaves, BATCH):
         paths = padded_paths(tree, sentences)
         batch = network(one_hot(tree.word[paths], tree, like))
         if outputs is None:

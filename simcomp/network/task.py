@@ -22,24 +22,25 @@ class Task:
     situation: Ints
     targets: Floats  # one row for each situation
 
-    @cached_property
+    @property
     def judged(self) -> Ints:
         """The trained sentences. If those that can go on leave an ideal learner no clear lead
         over a constant, only the others."""
-        trained = np.flatnonzero(self.weights)
-        if self._floor(trained) < self._baseline(trained) / 2:
-            return trained
-        return trained[~self._goes_on[trained]]
+        return self._standard[0]
 
-    @cached_property
+    @property
     def baseline(self) -> float:
         """The error of the best constant output."""
-        return self._baseline(self.judged)
+        return self._standard[1]
 
-    @cached_property
+    @property
     def floor(self) -> float:
         """The error of an ideal learner, whose output is the mean target of what may follow."""
-        return self._floor(self.judged)
+        return self._standard[2]
+
+    def flushed_targets(self) -> Floats:
+        """For training in float32, where tiny targets would be slow subnormal numbers."""
+        return np.where(self.targets < 1e-20, 0, self.targets)
 
     # (baseline − error) / (baseline − floor)
     def gap_closed(self, error: float) -> float:
@@ -47,6 +48,15 @@ class Task:
         if gap < 1e-20:  # all targets are the same: measure against a miss of 0.1 a unit
             gap = 0.01 * len(self.judged) * self.targets.shape[1]
         return 1 - max(error - self.floor, 0) / gap
+
+    @cached_property
+    def _standard(self) -> tuple[Ints, float, float]:
+        trained = np.flatnonzero(self.weights)
+        baseline, floor = self._baseline(trained), self._floor(trained)
+        if floor < baseline / 2:
+            return trained, baseline, floor
+        complete = trained[~self._goes_on[trained]]
+        return complete, self._baseline(complete), self._floor(complete)
 
     @cached_property
     def _goes_on(self) -> Bools:

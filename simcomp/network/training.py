@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from simcomp.arrays import Ints
+from simcomp.arrays import Ints, batches
 from simcomp.errors import InputError
 from simcomp.network.forward import activations
 from simcomp.network.task import Task
@@ -45,7 +45,7 @@ class History:
     def record(self, network: nn.Module, task: Task) -> None:
         outputs = activations(network, task.tree).outputs.cpu().numpy()
         targets, error = task.targets.astype(outputs.dtype), 0.0
-        for rows in np.split(task.judged, range(512, len(task.judged), 512)):
+        for rows in batches(task.judged, 512):
             miss = outputs[task.tree.ends[rows]] - targets[task.situation[rows]]
             error += float(np.square(miss).sum())
         if not math.isfinite(error):

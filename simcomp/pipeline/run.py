@@ -98,7 +98,7 @@ def run(settings: RunSettings, folder: Path, watch: Callable[[dict[str, float]],
             write_matrix(space.atoms, space.vectors, folder / "vectors.csv")
     with materials.stage("report"):
         page = run_report(tables, facts | {"unit": settings.measures.unit}, folder.name)
-        page.write(folder / "report.html", echo=False)
+        page.write(folder / "report.html")
         (folder / "figures").mkdir(exist_ok=True)
         for name, image in page.images.items():
             with replacing(folder / "figures" / f"{name}.png") as scratch:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from simcomp.columns import MEASURES
+from simcomp.columns import NUMERIC
 from simcomp.errors import InputError
 from simcomp.files import read_table
 from simcomp.formats.dispace import read_vectors
@@ -23,8 +23,7 @@ from simcomp.world.laws import read_laws
 
 
 def read_words(folder: Path) -> pd.DataFrame:
-    numeric = ["position", "tokens", "possible", *MEASURES]
-    words = read_table(folder / "words.csv", ["prefix", "word", *numeric]).frame(numeric)
+    words = read_table(folder / "words.csv", ["prefix", "word", *NUMERIC]).frame(NUMERIC)
     return words.astype({"position": int, "tokens": int, "possible": "boolean"})
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from simcomp.columns import INFORMATION, MEASURES
+from simcomp.columns import INFORMATION, NUMERIC
 from simcomp.errors import InputError
 from simcomp.files import read_table, write_text
 from simcomp.tracking.claim import CONFIG, FAILED, SUMMARY
@@ -74,7 +74,7 @@ def log_run(folder: Path, *, mode: str, **destination: Any) -> None:
     name = f"{group}/{folder.name}" if group else folder.name
     shown = {key: value for key, value in flat(config).items() if not key.startswith("wandb.")}
     regression = _read(folder / "regression.csv", ["step", "p", "n", *FITTED])
-    words = _read(folder / "words.csv", ["position", "tokens", "possible", *MEASURES])
+    words = _read(folder / "words.csv", NUMERIC)
     with wandb.init(
         dir=folder,
         mode=mode,

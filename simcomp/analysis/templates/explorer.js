@@ -1,7 +1,6 @@
 // Users' words only ever reach the page through textContent.
 const $ = id => document.getElementById(id);
-const { measures, trees, series } = JSON.parse($("data").textContent);
-const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"];
+const { measures, colours, trees, series } = JSON.parse($("data").textContent);
 const LISTED = 200;
 
 function add(parent, tag, text = "", attributes = {}) {
@@ -22,10 +21,10 @@ for (const tree of trees) {
 for (const measure of measures) add($("measure"), "option", measure);
 series.forEach((line, n) => {
   line.values = new Float32Array(Uint8Array.from(atob(line.values), c => c.charCodeAt(0)).buffer);
-  line.colour = COLOURS[n % COLOURS.length];
+  line.colour = colours[n % colours.length];
   const label = add($("series"), "label", "", { style: `color: ${line.colour}; display: block` });
   line.box = add(label, "input", "", { type: "checkbox" });
-  line.box.checked = n < COLOURS.length;
+  line.box.checked = n < colours.length;
   label.append(line.name);
 });
 $("series").hidden = series.length < 2;
