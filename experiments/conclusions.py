@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from simcomp.analysis.page import Page
-from simcomp.analysis.style import panels
+from simcomp.report.page import Page
+from simcomp.report.style import panels
 
 SYNTACTIC = ["s_syn", "dh_syn"]
 SMALL = 0.01  # of the variance

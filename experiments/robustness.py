@@ -4,7 +4,7 @@ import pandas as pd
 
 from experiments import conclusions
 from experiments.study import Study, launch
-from simcomp.analysis.page import Page
+from simcomp.report.page import Page
 
 CHANGES = [
     "language.length_bias=0.45",

@@ -3,10 +3,10 @@
 import pandas as pd
 
 from experiments.study import Study, launch
-from simcomp.analysis import published
-from simcomp.analysis.page import Page
-from simcomp.analysis.pooling import TOTAL, with_totals
-from simcomp.analysis.style import BLUE, ORANGE, panels
+from simcomp.report import published
+from simcomp.report.page import Page
+from simcomp.report.style import BLUE, ORANGE, panels
+from simcomp.stats.pooling import TOTAL, with_totals
 
 ROWS = [TOTAL, "s_sem", "dh_sem", "s_syn", "dh_syn", "position"]
 

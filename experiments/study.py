@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from simcomp.analysis.display import say
-from simcomp.analysis.page import Page
+from simcomp.core.files import write_table
 from simcomp.errors import InputError
-from simcomp.files import write_table
+from simcomp.report.display import say
+from simcomp.report.page import Page
 
 
 @dataclass

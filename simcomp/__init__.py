@@ -1,14 +1,9 @@
-"""A laboratory for models of word-by-word sentence comprehension."""
+"""A laboratory for models of word-by-word sentence comprehension.
 
-from pathlib import Path
-from typing import TYPE_CHECKING
+Each name is loaded when it is first used, so that importing simcomp does not load torch.
+docs/python.md is the reference.
+"""
 
-if TYPE_CHECKING:
-    from simcomp.measures.reader import Reader
+import lazy_loader
 
-
-def load(run: str | Path) -> "Reader":
-    """The trained model in a run folder, ready to `read`, `infer` and give a `trajectory`."""
-    from simcomp.pipeline import stored  # late, so that importing simcomp does not load torch
-
-    return stored.load(run)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,6 +1,6 @@
 """Write files for dispace and Mesh: `python -m simcomp.export --help`."""
 
-from simcomp.cli import launch
+from simcomp.commands.cli import launch
 
 if __name__ == "__main__":
     launch("export")

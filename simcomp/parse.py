@@ -1,6 +1,6 @@
 """python -m simcomp.parse grammar=FILE sentences=FILE"""
 
-from simcomp.cli import launch
+from simcomp.commands.cli import launch
 
 if __name__ == "__main__":
     launch("parse")

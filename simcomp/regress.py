@@ -1,6 +1,6 @@
 """Stepwise regression on logged data: `python -m simcomp.regress --help`."""
 
-from simcomp.cli import launch
+from simcomp.commands.cli import launch
 
 if __name__ == "__main__":
     launch("regress")

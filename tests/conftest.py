@@ -4,7 +4,7 @@ import pytest
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run two at a time
 
-from simcomp.world.microworld import Microworld
+from simcomp.simulation.world.microworld import Microworld
 from tests.helpers import DATA, ROOT, SMALL, command, language_of
 
 

@@ -11,11 +11,11 @@ from unittest import mock
 import numpy as np
 import pandas as pd
 
-from simcomp.cli import launch
-from simcomp.language.expansion import readings
-from simcomp.language.language import Language
-from simcomp.language.rules import read_grammar
-from simcomp.logic.syntax import Source
+from simcomp.commands.cli import launch
+from simcomp.simulation.language.expansion import readings
+from simcomp.simulation.language.language import Language
+from simcomp.simulation.language.rules import read_rules
+from simcomp.simulation.logic.syntax import Source
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -61,7 +61,7 @@ def summary(folder):
 
 
 def language_of(text, world):
-    return Language.of(readings(read_grammar(Source(text, "rules"), world.scope)), world.logic)
+    return Language.of(readings(read_rules(Source(text, "rules"), world.scope)), world.logic)
 
 
 def random_formula(rng, atoms, depth=3):

@@ -31,5 +31,5 @@ def test_it_runs_when_installed_outside_the_checkout(origin, tmp_path):
     run = [sys.executable, "-m", "simcomp.run", "experiment=quick", "hydra.run.dir=run"]
     subprocess.run(run, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")}, check=True)
     assert summary(Path("run"))["converged"] and list(Path("run/wandb").glob("offline-run-*"))
-    assert list(Path("site/simcomp/pipeline/__pycache__").iterdir())
+    assert list(Path("site/simcomp/runs/__pycache__").iterdir())
     assert list(Path("site/simcomp/network/__pycache__").glob("*.nbi"))

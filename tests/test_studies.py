@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from experiments import conclusions
-from simcomp.analysis import published
+from simcomp.report import published
 from tests.helpers import ROOT, table
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from experiments.bench.timing import Timing, best_of, time_command
 from experiments.natural_stories.corpus import read_parses
-from simcomp.paths import CONF
+from simcomp.core.paths import CONF
 from simcomp.pcfg import Grammar, Parser, Rule, Word, induce_grammar, read_grammar
 from simcomp.pcfg.rules import by_head
 

@@ -9,11 +9,11 @@ from torch import nn
 
 from experiments.bench import mesh
 from experiments.bench.timing import Timing, best_of, default_run, time_command
-from simcomp.formats.mesh_set import read_set
-from simcomp.formats.mesh_weights import write_weights
 from simcomp.network.backprop import Backprop
+from simcomp.network.mesh_weights import write_weights
 from simcomp.network.recurrent import SRN
 from simcomp.network.task import Task
+from simcomp.simulation.formats.mesh_set import read_set
 
 TARGETS = {120: "50 times", 50: "25 times", 500: "25 times", 1200: ""}
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from experiments.bench.inputs import town
 from experiments.bench.timing import Timing, best_of, cold_and_warm
-from simcomp.paths import CONF
-from simcomp.space.competitive import competitive_layer
-from simcomp.space.subset import subset
-from simcomp.world.microworld import Microworld
+from simcomp.core.paths import CONF
+from simcomp.simulation.space.competitive import competitive_layer
+from simcomp.simulation.space.subset import subset
+from simcomp.simulation.world.microworld import Microworld
 
 
 def _sample(text: str) -> np.ndarray:

@@ -17,8 +17,8 @@ from experiments.hale.reading_times import (
     with_times,
 )
 from experiments.study import publish
-from simcomp.analysis.page import Page
 from simcomp.errors import InputError
+from simcomp.report.page import Page
 
 SLIDE_LINE = {"alpha": "7.38", "beta": "377", "adjusted_r2": "0.49", "p": "< 0.01"}
 PANELS = {

@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from experiments.hale.reading_times import MAIN_VERB_REGION
-from simcomp.analysis.profiles import draw_profile, label_words
-from simcomp.analysis.style import BLUE, GREY, ORANGE, panels
+from simcomp.report.profiles import draw_profile, label_words
+from simcomp.report.style import BLUE, GREY, ORANGE, panels
 
 RELATIVES = {"subject": BLUE, "object": ORANGE}
 METHODS = {"exact": "exact", "overlay": "overlay (our reconstruction)"}

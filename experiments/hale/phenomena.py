@@ -5,7 +5,7 @@ from functools import cache
 
 import pandas as pd
 
-from simcomp.paths import CONF
+from simcomp.core.paths import CONF
 from simcomp.pcfg import Parser, read_grammar
 
 ENTROPIES = ("exact", "overlay")

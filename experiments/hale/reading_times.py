@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 from scipy import stats
 
-from simcomp.analysis.regression import stepwise
-from simcomp.files import read_table
+from simcomp.core.files import read_table
+from simcomp.stats.regression import stepwise
 
 MAIN_VERB_REGION = 5  # "hoped for"
 EMBEDDED_VERB = {"subject": 4, "object": 6}

@@ -8,8 +8,8 @@ from experiments.natural_stories.corpus import read_parses, read_zones
 from experiments.natural_stories.effects import alignment, draw_effects, effects, regressions
 from experiments.natural_stories.scoring import coverage, join_zones, score_held_out
 from experiments.study import publish
-from simcomp.analysis.page import Page
 from simcomp.errors import InputError
+from simcomp.report.page import Page
 
 
 def study(corpus: Path, out: Path) -> None:

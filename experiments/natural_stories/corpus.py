@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from nltk import Tree
 
+from simcomp.core.files import read_table, read_text
 from simcomp.errors import InputError
-from simcomp.files import read_table, read_text
 from simcomp.pcfg.treebank import read_trees
 
 LEAF = re.compile(r"(.+)/(\d+)\.(\d+)(?:\.\w+)?")  # word/story.zone[.part]

@@ -4,8 +4,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from experiments.natural_stories.scoring import LAGGED, MEASURES
-from simcomp.analysis.regression import regress, stepwise
-from simcomp.analysis.style import GREY, panels
+from simcomp.report.style import GREY, panels
+from simcomp.stats.regression import regress, stepwise
 
 OUTCOMES = ["rt_listed", "rt_shifted"]
 PREDICTORS = [*LAGGED, "position", "zone", *(f"previous_{name}" for name in LAGGED)]

@@ -7,10 +7,10 @@ import pandas as pd
 from experiments.study import Study, launch
 from experiments.systematicity.comparison import compare, read_theirs
 from experiments.systematicity.scores import when_trained
-from simcomp.analysis.page import Page
-from simcomp.analysis.style import BLUE, ORANGE, panels
+from simcomp.core.files import read_json
 from simcomp.errors import InputError
-from simcomp.files import read_json
+from simcomp.report.page import Page
+from simcomp.report.style import BLUE, ORANGE, panels
 
 # Brasoveanu & Dotlačil's SRN, with their own world, sentences and training
 PUBLISHED = {"word": 1.65, "sentence": 1.16, "complex event": 1.35, "basic event": 0.66}

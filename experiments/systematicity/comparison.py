@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from experiments.systematicity.scores import rescore
-from simcomp.files import read_table
+from simcomp.core.files import read_table
 
 ATOMS = {
     "play_game": "play({},{})",

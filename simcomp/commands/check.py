@@ -7,21 +7,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simcomp.analysis import sections
-from simcomp.analysis.figures import believed_against_exact
-from simcomp.analysis.page import Page
-from simcomp.analysis.regression import correlations
 from simcomp.commands.output import deliver
+from simcomp.core.files import read_sentences
 from simcomp.errors import InputError
-from simcomp.files import read_sentences
-from simcomp.logic.formula import negation
-from simcomp.logic.grounding import parse_formula
-from simcomp.pipeline import overview
-from simcomp.pipeline.materials import Materials
-from simcomp.pipeline.settings import Design
-from simcomp.space.fidelity import conditional, fidelity
-from simcomp.space.space import Space
-from simcomp.world import World
+from simcomp.report import sections
+from simcomp.report.figures import believed_against_exact
+from simcomp.report.page import Page
+from simcomp.runs import overview
+from simcomp.runs.materials import Materials
+from simcomp.runs.settings import Design
+from simcomp.simulation.logic.formula import negation
+from simcomp.simulation.logic.grounding import parse_formula
+from simcomp.simulation.space.fidelity import conditional, fidelity
+from simcomp.simulation.space.space import Space
+from simcomp.simulation.world import World
+from simcomp.stats.regression import correlations
 
 EXAMPLES = 5
 ECHOED = 50  # priors

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from simcomp.analysis.display import say
-from simcomp.arrays import Floats
-from simcomp.files import write_table
-from simcomp.formats.dispace import write_matrix
-from simcomp.formats.mesh_set import MeshSet, write_set
-from simcomp.formats.mesh_weights import LAYOUT, write_weights
-from simcomp.pipeline import overview
-from simcomp.pipeline.materials import Materials
-from simcomp.pipeline.settings import Design, FileSpace, Samples
-from simcomp.tracking.claim import clear_outputs
-from simcomp.tracking.summary import write_summary
-from simcomp.world.observed import ObservedWorld
+from simcomp.core.arrays import Floats
+from simcomp.core.files import write_table
+from simcomp.network.mesh_weights import LAYOUT, write_weights
+from simcomp.report.display import say
+from simcomp.runs import overview
+from simcomp.runs.claim import clear_outputs
+from simcomp.runs.materials import Materials
+from simcomp.runs.settings import Design, FileSpace, Samples
+from simcomp.runs.summary import write_summary
+from simcomp.simulation.formats.dispace import write_matrix
+from simcomp.simulation.formats.mesh_set import MeshSet, write_set
+from simcomp.simulation.world.observed import ObservedWorld
 
 
 class ExportSettings(Design):
@@ -26,8 +26,8 @@ class ExportSettings(Design):
 
 def _stored(run: Path) -> tuple[Design, dict[str, Floats]]:
     """A run's settings, with the very vectors that it used, and its parameters."""
-    from simcomp.pipeline.stored import stored_settings  # loads torch
-    from simcomp.tracking.checkpoint import load_checkpoint
+    from simcomp.runs.checkpoint import load_checkpoint
+    from simcomp.runs.stored import stored_settings  # loads torch
 
     settings = stored_settings(run)
     if (vectors := run / "vectors.csv").exists():

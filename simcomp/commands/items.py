@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from simcomp.analysis.page import Page
-from simcomp.analysis.reading_figures import condition_plot
+from simcomp.core.files import Table
 from simcomp.errors import InputError, nearest
-from simcomp.files import Table
+from simcomp.report.page import Page
+from simcomp.report.reading_figures import condition_plot
 
 ITEM_COLUMNS = ["item", "condition", "critical_position"]
 
@@ -44,7 +44,7 @@ def analyse(
     words: pd.DataFrame, outcomes: list[str], factors: list[str], page: Page
 ) -> dict[str, pd.DataFrame]:
     """Runs with different settings are different populations, and are analysed apart."""
-    from simcomp.analysis.contrasts import condition_means, contrasts  # statsmodels is slow to load
+    from simcomp.stats.factorial import condition_means, contrasts  # statsmodels is slow to load
 
     trials = words[words["position"] == words["critical_position"]]
     all_means, all_tests = [], []

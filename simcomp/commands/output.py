@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from simcomp.analysis.display import say
-from simcomp.analysis.page import Page
-from simcomp.files import write_table, write_text
-from simcomp.tracking.claim import clear_outputs
-from simcomp.tracking.summary import write_summary
+from simcomp.core.files import write_table, write_text
+from simcomp.report.display import say
+from simcomp.report.page import Page
+from simcomp.runs.claim import clear_outputs
+from simcomp.runs.summary import write_summary
 
 
 def deliver(

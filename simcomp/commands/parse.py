@@ -6,18 +6,18 @@ from typing import Any, Self
 import pandas as pd
 from pydantic import NonNegativeInt, PositiveInt, model_validator
 
-from simcomp.analysis.page import Page
-from simcomp.analysis.profiles import profile
 from simcomp.commands.output import deliver
+from simcomp.core.files import read_sentences
+from simcomp.core.paths import CONF
+from simcomp.core.settings import Settings
+from simcomp.core.units import Unit
 from simcomp.errors import InputError, nearest
-from simcomp.files import read_sentences
-from simcomp.paths import CONF
 from simcomp.pcfg import Grammar, Parser, induce_grammar, read_grammar, remove_left_recursion
 from simcomp.pcfg.parser import Entropy, split
 from simcomp.pcfg.rules import listing
 from simcomp.pcfg.table import COLUMNS, MEASURES
-from simcomp.settings import Settings
-from simcomp.units import Unit
+from simcomp.report.page import Page
+from simcomp.report.profiles import profile
 
 ECHOED = 40  # rows of a table that the terminal gets
 EXPLAINED = 10  # faults

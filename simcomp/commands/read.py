@@ -6,18 +6,18 @@ from typing import Any, Self
 import pandas as pd
 from pydantic import model_validator
 
-from simcomp.analysis import pooling
-from simcomp.analysis.page import Page
-from simcomp.analysis.reading_figures import heat_map, settling_trajectory
-from simcomp.columns import INFORMATION, MEASURES, ONLINE
 from simcomp.commands import items
 from simcomp.commands.output import deliver
+from simcomp.core.columns import INFORMATION, MEASURES, ONLINE
+from simcomp.core.files import Table, read_sentences
+from simcomp.core.settings import Names, Settings
 from simcomp.errors import InputError, nearest
-from simcomp.files import Table, read_sentences
-from simcomp.measures.reader import Reader
-from simcomp.pipeline.stored import load
-from simcomp.settings import Names, Settings
-from simcomp.tracking.records import Record, find_records, usable
+from simcomp.report.page import Page
+from simcomp.report.reading_figures import heat_map, settling_trajectory
+from simcomp.runs.reader import Reader
+from simcomp.runs.records import Record, find_records, usable
+from simcomp.runs.stored import load
+from simcomp.stats import pooling
 
 OURS = ["position", "word", *MEASURES, "possible", "in_language", "sentence_id"]
 OURS += ["run", "seed", "setting"]

@@ -8,17 +8,18 @@ import pandas as pd
 from joblib import Parallel, delayed
 from pydantic import model_validator
 
-from simcomp.analysis import pooling, sections
-from simcomp.analysis.explorer import SHOWN, add_explorer
-from simcomp.analysis.figures import outcomes_against_predictors
-from simcomp.analysis.page import Page
-from simcomp.analysis.pool_report import pool_sections
-from simcomp.analysis.regression import regress
-from simcomp.columns import PREDICTORS, TIMES
 from simcomp.commands.output import deliver
+from simcomp.core.columns import PREDICTORS, TIMES
+from simcomp.core.settings import Names, Settings
 from simcomp.errors import InputError
-from simcomp.settings import Names, Settings
-from simcomp.tracking.records import Record, find_records, usable
+from simcomp.report import sections
+from simcomp.report.explorer import SHOWN, add_explorer
+from simcomp.report.figures import outcomes_against_predictors
+from simcomp.report.page import Page
+from simcomp.report.pool_report import pool_sections
+from simcomp.runs.records import Record, find_records, usable
+from simcomp.stats import pooling
+from simcomp.stats.regression import regress
 
 MAX_PLOTTED = 8  # predictors
 SHARED_FROM = 15  # runs; with more, reading on all cores repays starting them

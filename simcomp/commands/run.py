@@ -7,10 +7,10 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 
 from simcomp.errors import InputError
-from simcomp.pipeline.settings import INPUTS, RunSettings
-from simcomp.tracking.claim import FAILED, SUMMARY
-from simcomp.tracking.config import runnable_config
-from simcomp.tracking.folder import working_in
+from simcomp.runs.claim import FAILED, SUMMARY
+from simcomp.runs.config import runnable_config
+from simcomp.runs.folder import working_in
+from simcomp.runs.settings import INPUTS, RunSettings
 
 
 def _resumed(config: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -40,11 +40,11 @@ def main(config: dict[str, Any], folder: Path) -> None:
 
 def _complete(settings: RunSettings, folder: Path, job: str | None) -> None:
     """A job of a sweep prints one line. The imports are slow, so they follow the claim."""
-    from simcomp.analysis.display import say
-    from simcomp.analysis.progress import training_progress
-    from simcomp.pipeline.run import run
-    from simcomp.tracking.dashboard import log_run
-    from simcomp.tracking.summary import read_summary
+    from simcomp.report.display import say
+    from simcomp.report.progress import training_progress
+    from simcomp.runs.results import run
+    from simcomp.runs.summary import read_summary
+    from simcomp.runs.tracking import log_run
 
     if not (folder / SUMMARY).exists():
         with training_progress(

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from torch import nn
 
-from simcomp.arrays import Ints, Singles
+from simcomp.core.arrays import Ints, Singles
 from simcomp.errors import InputError
 from simcomp.network.kernel import BLOCK, STRIP, learn
 from simcomp.network.recurrent import SRN

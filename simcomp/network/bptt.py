@@ -7,7 +7,7 @@ import torch
 from torch import nn
 from torch.optim import Optimizer
 
-from simcomp.arrays import Ints, batches
+from simcomp.core.arrays import Ints, batches
 from simcomp.network.forward import one_hot, padded_paths
 from simcomp.network.task import Task
 

@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from simcomp.arrays import Ints, batches
+from simcomp.core.arrays import Ints, batches
 from simcomp.errors import InputError
-from simcomp.language.tree import PrefixTree
 from simcomp.network.recurrent import Recurrent
+from simcomp.simulation.language.tree import PrefixTree
 
 BATCH = 2048
 

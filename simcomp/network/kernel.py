@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from simcomp.arrays import Ints, Singles
-from simcomp.jit import inline, kernel
+from simcomp.core.arrays import Ints, Singles
+from simcomp.core.jit import inline, kernel
 from simcomp.network.simd import as_exponent, clip, fma, fold, load, splat, store
 
 STRIP = 64  # hidden units in one sweep of W_rec

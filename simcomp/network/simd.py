@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-from simcomp.arrays import Singles
+from simcomp.core.arrays import Singles
 
 LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from simcomp.arrays import Bools, Floats, Ints
-from simcomp.language.tree import PrefixTree
+from simcomp.core.arrays import Bools, Floats, Ints
+from simcomp.simulation.language.tree import PrefixTree
 
 
 @dataclass(frozen=True)

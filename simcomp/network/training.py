@@ -9,13 +9,13 @@ import numpy as np
 import torch
 from torch import nn
 
-from simcomp.arrays import Ints, batches
+from simcomp.core.arrays import Ints, batches
 from simcomp.errors import InputError
 from simcomp.network.forward import activations
 from simcomp.network.task import Task
 
 
-class Rule(Protocol):
+class LearningRule(Protocol):
     def learn(self, sentences: Ints, before: int) -> None: ...
     def state_dict(self) -> dict[str, Any]: ...
     def load_state_dict(self, state: dict[str, Any]) -> None: ...
@@ -57,7 +57,7 @@ class History:
 
 def train(
     network: nn.Module,
-    rule: Rule,
+    rule: LearningRule,
     task: Task,
     history: History,
     *,

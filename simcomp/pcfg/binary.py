@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from simcomp.arrays import Ints
+from simcomp.core.arrays import Ints
 from simcomp.pcfg.grammar import Grammar
 from simcomp.pcfg.linear import Weights, matrix, solve
 from simcomp.pcfg.rules import Word

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simcomp.arrays import Floats
+from simcomp.core.arrays import Floats
 from simcomp.pcfg.binary import EPSILON
 from simcomp.pcfg.kernels import Cells, complete, predict
 from simcomp.pcfg.layout import Layout
@@ -30,7 +30,7 @@ class Column(NamedTuple):
 
 @cache
 def _compiled() -> tuple[Callable[..., Any], ...]:
-    from simcomp.jit import kernel  # loads numba
+    from simcomp.core.jit import kernel  # loads numba
 
     return kernel(complete), kernel(predict)
 

@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
+from simcomp.core.units import Unit, per_nat
 from simcomp.errors import InputError, nearest
 from simcomp.pcfg.grenander import grenander
 from simcomp.pcfg.rules import Rule, Word, by_head, listing
-from simcomp.units import Unit, per_nat
 
 MAX_RULES = 500_000
 MAX_CATEGORIES = 20_000

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from simcomp.arrays import Bools
+from simcomp.core.arrays import Bools
 from simcomp.errors import InputError
 from simcomp.pcfg.linear import matrix, solve
 from simcomp.pcfg.rules import Rule, grounded, listing

@@ -6,7 +6,7 @@ large jobs, and small ones are done before it would have started.
 
 from typing import NamedTuple
 
-from simcomp.arrays import Bools
+from simcomp.core.arrays import Bools
 from simcomp.pcfg.layout import Layout
 from simcomp.pcfg.linear import Indices, Weights
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from simcomp.core.files import read_text
 from simcomp.errors import InputError
-from simcomp.files import read_text
 from simcomp.pcfg.grammar import MAX_RULES, Grammar
 from simcomp.pcfg.lookalikes import resolve_words
 from simcomp.pcfg.rules import Rule, Symbol, Word

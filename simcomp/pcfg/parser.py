@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from simcomp.core.units import Unit, per_nat
 from simcomp.errors import InputError, nearest
 from simcomp.pcfg.binary import binarise
 from simcomp.pcfg.chart import Chart, Column, Underflow
@@ -16,7 +17,6 @@ from simcomp.pcfg.layout import lay_out
 from simcomp.pcfg.overlay import Overlay
 from simcomp.pcfg.table import END, Reading, word_table
 from simcomp.pcfg.unknown import read_as
-from simcomp.units import Unit, per_nat
 
 Entropy = Literal["exact", "overlay"]
 Sentence = str | Sequence[str]

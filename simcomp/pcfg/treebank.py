@@ -5,8 +5,8 @@ from pathlib import Path
 
 from nltk import Tree
 
+from simcomp.core.files import read_text
 from simcomp.errors import InputError
-from simcomp.files import read_text
 
 ROOT = "ROOT"
 MAX_DEPTH = 200

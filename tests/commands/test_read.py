@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import simcomp
-from simcomp.columns import MEASURES
+from simcomp.core.columns import MEASURES
 from simcomp.errors import InputError
 from tests.helpers import DATA, command, table
 

@@ -9,13 +9,13 @@ import pytest
 import torch
 
 from simcomp.errors import InputError
-from simcomp.language.tree import PrefixTree
 from simcomp.network.backprop import Backprop, suited_rate
 from simcomp.network.bptt import ThroughTime
 from simcomp.network.forward import activations, check_contract
 from simcomp.network.recurrent import GRU, LSTM, SRN
 from simcomp.network.task import Task
 from simcomp.network.training import Criterion, History
+from simcomp.simulation.language.tree import PrefixTree
 from tests.helpers import ROOT
 
 SENTENCES = [tuple(text) for text in ("a", "ab", "abcab", "bca", "cc", "ccdda")]

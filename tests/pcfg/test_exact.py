@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from simcomp.core.paths import CONF
 from simcomp.errors import InputError
-from simcomp.paths import CONF
 from simcomp.pcfg import (
     Grammar,
     Parser,

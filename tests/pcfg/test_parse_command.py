@@ -11,8 +11,8 @@ import pytest
 import yaml
 
 from simcomp.commands.parse import main
+from simcomp.core.paths import CONF
 from simcomp.errors import InputError
-from simcomp.paths import CONF
 from simcomp.pcfg import read_grammar
 
 DEFAULTS = yaml.safe_load((CONF / "parse.yaml").read_text())

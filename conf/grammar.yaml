@@ -1,0 +1,1 @@
+grammar: null  # a grammar's file, or the name of one in conf/grammars

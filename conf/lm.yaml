@@ -1,0 +1,1 @@
+lm: null  # a causal language model: its name on Hugging Face, or a folder

@@ -1,0 +1,6 @@
+from . import errors as errors
+from . import report as report
+from . import stats as stats
+from .core.measure import Measure as Measure
+from .core.model import Model as Model
+from .interface.runs import load as load

@@ -1,1 +1,0 @@
-"""Regression, contrasts, figures and reports. This package sees only tables."""

@@ -1,0 +1,31 @@
+"""The models that a command's settings name.
+
+A kind of model has a key, such as `lm`, a loader in `simcomp`, and its options in conf/KEY.yaml.
+"""
+
+from typing import Any
+
+import simcomp
+from simcomp.core.defaults import defaults
+
+LOADERS = {"run": "load", "grammar": "load_grammar", "treebank": "load_treebank", "lm": "load_lm"}
+
+Named = tuple[str, Any, dict[str, Any]]  # the kind, its path or name, and its options
+
+
+def split_models(config: dict[str, Any]) -> tuple[list[Named], dict[str, Any]]:
+    """The models named, each value of a list as one, and the command's other settings."""
+    named: list[Named] = []
+    others = dict(config)
+    for kind in LOADERS.keys() & config.keys():
+        keys = [kind] if kind == "run" else defaults(kind)
+        options = {key: config[key] for key in keys if key != kind}
+        given = config[kind] if isinstance(config[kind], list) else [config[kind]]
+        named += [(kind, str(source), options) for source in given if source is not None]
+        others = {key: value for key, value in others.items() if key not in keys}
+    return sorted(named, key=lambda model: list(LOADERS).index(model[0])), others
+
+
+def load_model(kind: str, source: Any, options: dict[str, Any]) -> simcomp.Model:
+    """One of the models that `split_models` gave."""
+    return getattr(simcomp, LOADERS[kind])(source, **options)

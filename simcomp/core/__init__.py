@@ -1,0 +1,1 @@
+"""What every part stands on: the contracts for models and measures, text, units and files."""

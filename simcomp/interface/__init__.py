@@ -1,0 +1,1 @@
+"""The functions behind the names of `simcomp`. Commands and studies call these."""

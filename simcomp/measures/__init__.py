@@ -1,1 +1,0 @@
-"""Information and processing measures for each word, in nats."""

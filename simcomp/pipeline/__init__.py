@@ -1,1 +1,0 @@
-"""From settings to results: the science, wired to files and run folders."""

@@ -1,0 +1,57 @@
+"""A sentence's profile: entropy, its reduction and surprisal, word by word."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from simcomp.report.style import BLUE, GREY, ORANGE, panels
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+LABELLED = 60  # words; a longer sentence is marked by position
+LONGEST_LABEL = 16
+
+
+def _crowded(words: pd.DataFrame) -> bool:
+    return len(words) > 8 or len(words) * words["word"].str.len().max() > 60
+
+
+def label_words(axes: "Axes", words: pd.DataFrame) -> None:
+    if len(words) > LABELLED:
+        axes.set_xlabel("position")
+        return
+    labels = [w if len(w) <= LONGEST_LABEL else w[:LONGEST_LABEL] + "…" for w in words["word"]]
+    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    axes.set_xticks(words["position"], labels, **(slant if _crowded(words) else {}))
+
+
+def draw_profile(axes: "Axes", words: pd.DataFrame, unit: str, qualifier: str = "") -> None:
+    """One sentence's rows. Words without values are shaded."""
+    x = words["position"].to_numpy()
+    opening = words["entropy"].iloc[0] + words["entropy_drop"].iloc[0]
+    entropy = np.r_[opening, words["entropy"]]
+    axes.plot(np.r_[0, x], entropy, ".-", color=GREY, label=f"entropy{qualifier}")
+    for shift, column, colour, label in [
+        (-0.36, "entropy_reduction", BLUE, f"entropy reduction{qualifier}"),
+        (0, "surprisal", ORANGE, "surprisal"),
+    ]:  # all the bars of a colour as one outline, which is much quicker to draw
+        edges = np.c_[x + shift, x + shift + 0.36].ravel()
+        heights = np.c_[words[column].fillna(0), np.zeros(len(x))].ravel()[:-1]
+        axes.stairs(heights, edges, fill=True, color=colour, linewidth=0, label=label)
+    if len(lost := x[words["entropy"].isna()]):
+        axes.axvspan(lost[0] - 0.5, x[-1] + 0.5, color=GREY, alpha=0.12, lw=0, label="not scored")
+    axes.set(xlim=(-0.3, x[-1] + 0.6), ylim=(0, None), ylabel=unit)
+    label_words(axes, words)
+
+
+def profile(words: pd.DataFrame, unit: str, qualifier: str = "") -> "Figure":
+    figure, axes = panels(size=(min(11, max(6.5, 0.3 * len(words))), 2.8))
+    figure.set_layout_engine(None)  # fixed margins halve the time to draw
+    bottom = 0.32 if _crowded(words) else 0.12
+    figure.subplots_adjust(left=0.08, right=0.99, top=0.88, bottom=bottom)
+    draw_profile(axes[0, 0], words, unit, qualifier)
+    figure.legend(loc="upper center", ncols=4)
+    return figure

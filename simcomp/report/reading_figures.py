@@ -1,0 +1,78 @@
+"""The figures of a model reading sentences and items."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from simcomp.report.style import GREY, panels
+
+MAX_EVENTS = 50  # rows of a heat map
+MAX_LINES = 5
+
+
+def _most_moved(scores: pd.DataFrame, count: int) -> list[str]:
+    """The formulas with the strongest scores, in their own order; inferences before exclusions."""
+    strength = np.maximum(scores.max(), -0.5 * scores.min()).fillna(0)
+    strongest = set(strength.nlargest(count).index)
+    return [name for name in scores if name in strongest]
+
+
+def heat_map(words: list[str], scores: pd.DataFrame) -> Figure:
+    """`scores` has a row for each word and a column for each formula."""
+    shown = scores[_most_moved(scores, MAX_EVENTS)]
+    labels = [name if len(name) <= 45 else name[:44] + "…" for name in shown]
+    width = 1.8 + 0.07 * max(map(len, labels)) + 0.55 * min(len(words), 16)
+    figure, ((axes,),) = panels(size=(width, 1.4 + 0.16 * max(len(labels), 5)))
+    image = axes.imshow(shown.T, cmap="RdBu", vmin=-1, vmax=1, aspect="auto")
+    axes.set_xticks(range(len(words)), words, rotation=35, ha="right")
+    axes.set_yticks(range(len(labels)), labels, fontsize=8)
+    figure.colorbar(image, label="comprehension score", shrink=min(1, 15 / len(labels)))
+    return figure
+
+
+def settling_trajectory(course: pd.DataFrame, threshold: float) -> Figure:
+    scores = course.drop(columns=["position", "word", "elapsed", "rate"])
+    figure, grid = panels(1 + (not scores.empty), 1, (9, 2.4 if scores.empty else 4.6), sharex=True)
+    top, bottom = grid[0, 0], grid[-1, 0]
+    words = course.groupby("position").agg(
+        word=("word", "first"), start=("elapsed", "min"), end=("elapsed", "max")
+    )
+    for _, steps in course.groupby("position"):
+        bottom.plot(steps["elapsed"], steps["rate"], color="black", marker="." * (len(steps) == 1))
+    for name in [] if scores.empty else _most_moved(scores, MAX_LINES):
+        top.plot(course["elapsed"], scores[name], label=name[:45])
+        top.set_ylabel("comprehension score")
+    for axes in grid[:, 0]:
+        axes.vlines(
+            words["start"], 0, 1, transform=axes.get_xaxis_transform(), color="#dddddd", zorder=0
+        )
+    bottom.axhline(threshold, color=GREY, ls=":", lw=1)
+    bottom.set(xlabel="time", ylabel="|da/dt| / |a|", ylim=(0, None))
+    crowded = words["start"].diff() <= 0.03 * words["end"].max()  # a word may take no time
+    said = words.groupby((~crowded).cumsum()).agg(start=("start", "first"), text=("word", " ".join))
+    above = top.secondary_xaxis("top")
+    above.set_xticks(said["start"], said["text"], rotation=35, ha="left")
+    if not scores.empty:
+        figure.legend(loc="outside right center")
+    return figure
+
+
+def condition_plot(means: pd.DataFrame, trials: pd.DataFrame) -> Figure:
+    """A panel for each outcome: means with their intervals, over a faint dot for each run."""
+    outcomes, conditions = list(means["outcome"].unique()), list(means["condition"].unique())
+    size = (2 + 2.2 * len(outcomes), 1 + 0.45 * len(conditions))
+    figure, (row,) = panels(1, len(outcomes), size, sharey=True)
+    for axes, outcome in zip(row, outcomes, strict=True):
+        runs = trials.groupby(["condition", "run"])[outcome].mean().reset_index()
+        axes.plot(
+            runs[outcome], runs["condition"].map(conditions.index) + 0.2, ".", color=GREY, alpha=0.4
+        )
+        own = means[means["outcome"] == outcome]
+        y = own["condition"].map(conditions.index)
+        axes.errorbar(
+            own["mean"], y, xerr=(own["high"] - own["mean"]).fillna(0), fmt="o", ms=4, capsize=3
+        )
+        axes.set_xlabel(outcome)
+    row[0].set_yticks(range(len(conditions)), conditions)
+    row[0].set_ylim(len(conditions) - 0.4, -0.5)
+    return figure

@@ -1,0 +1,1 @@
+"""Runs: from settings to a trained network in a folder, and back."""

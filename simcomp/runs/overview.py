@@ -1,0 +1,43 @@
+"""The materials of a run as counts and as a table of sentences."""
+
+import numpy as np
+import pandas as pd
+
+from simcomp.runs.materials import Materials
+
+
+def counts(materials: Materials) -> dict[str, int | None]:
+    world = materials.world
+    found = {"atoms": len(materials.scope.atoms), "states": world.states if world else None}
+    if materials.design.space.kind == "competitive" and materials.space:
+        found["idle_dimensions"] = int((materials.space.vectors == 0.5).all(axis=1).sum())
+    if materials.design.language.kind == "none":
+        return found
+    tree, possible = materials.language.tree, materials.possible
+    found |= {
+        "vocabulary": len(tree.vocabulary),
+        "sentences": len(tree.ends),
+        "situations": int(materials.language.situation.max()) + 1,
+        "prefixes": len(tree) - 1,
+    }
+    if possible is not None:
+        found["impossible_sentences"] = int((~possible).sum())
+        found["possible_prefixes"] = len(np.unique(tree.paths[possible[tree.owners]]))
+    return found
+
+
+def sentence_table(materials: Materials) -> pd.DataFrame:
+    """It can be read back as a language table."""
+    language, groups = materials.language, materials.held_out
+    text = {meaning: str(meaning) for meaning in set(language.meanings)}
+    held = [[name if member else "" for member in groups[name]] for name in groups]
+    return pd.DataFrame(
+        {
+            "sentence": language.texts,
+            "meaning": [text[meaning] for meaning in language.meanings] or "",
+            "weight": language.weights,
+            "situation": language.situation,
+            "possible": materials.possible,
+            "held_out": ["; ".join(filter(None, row)) for row in zip(*held, strict=True)] or "",
+        }
+    )

@@ -1,0 +1,147 @@
+"""The settings of a run, with their allowed values. The defaults are in conf/."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
+
+from simcomp.core.settings import Settings
+from simcomp.core.units import Unit
+
+Share = Annotated[float, Field(gt=0, le=1)]
+Dimensions = Annotated[int, Field(gt=0, le=20_000)]
+Samples = Annotated[int, Field(gt=0, le=2_000_000)]
+Tunable = Literal["learning_rate", "anneal", "error_share", "gap_closed", "min_sentences"]
+INPUTS = ("world", "language", "space", "holdout", "model")  # the groups that may name a file
+
+
+class WorldSettings(Settings):
+    kind: Literal["rules", "observations", "none"] = "rules"
+    path: str | None = None
+    text: str | None = None
+
+
+class LanguageSettings(Settings):
+    kind: Literal["rules", "table", "mesh", "none"] = "rules"
+    path: str | None = None
+    text: str | None = None
+    length_bias: PositiveFloat = 1.0
+    training: dict[Tunable, float | None] = Field({})
+    published: Literal["frank"] | None = None
+
+
+class CompetitiveSpace(Settings):
+    kind: Literal["competitive"]
+    dimensions: Dimensions
+    samples: Samples
+    epochs: PositiveInt
+    alpha: Share
+    beta: Annotated[float, Field(ge=0, lt=1)]
+    decay: Share
+    shuffle: bool
+
+
+class SubsetSpace(Settings):
+    kind: Literal["subset"]
+    dimensions: Dimensions
+    samples: Samples
+    swaps: Annotated[int, Field(ge=0)]
+
+
+class FileSpace(Settings):
+    kind: Literal["file"]
+    path: str | None = None
+
+
+class Holdout(Settings):
+    path: str | None = None
+
+
+class Design(Settings):
+    """What there is before any network."""
+
+    seed: Annotated[int, Field(ge=0, lt=2**32, strict=True)]
+    world: WorldSettings
+    language: LanguageSettings
+    space: Annotated[CompetitiveSpace | SubsetSpace | FileSpace, Field(discriminator="kind")]
+    holdout: Holdout = Holdout()
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        for name, part in (("world", self.world), ("language", self.language)):
+            if part.kind != "none" and not (part.path or (part.text and part.kind == "rules")):
+                raise ValueError(f"{name}.path is required: add {name}.path=FILE to the command.")
+        if self.space.kind == "file" and not self.space.path:
+            raise ValueError("space.path is required: add space.path=FILE to the command.")
+        if self.world.kind == "none" and self.space.kind != "file" and self.language.kind != "mesh":
+            raise ValueError(
+                "Without a world the vectors must be given: space=file space.path=FILE."
+            )
+        return self
+
+
+class ModelSettings(Settings):
+    """Any further key goes to the network's constructor."""
+
+    model_config = ConfigDict(extra="allow", serialize_by_alias=True)
+    target: str = Field(alias="_target_")
+    path: str | None = None
+    hidden: Annotated[int, Field(gt=0, le=10_000)] | None = None
+    init_range: PositiveFloat | None = None
+
+
+class Training(Settings):
+    min_sentences: Annotated[int, Field(ge=0)]
+    max_sentences: Annotated[int, Field(ge=0)]
+    error_share: Share | None
+    gap_closed: Share
+    check_every: Annotated[int, Field(gt=0, le=10_000_000)] | None
+
+
+class PerWord(Training):
+    rule: Literal["backprop"]
+    learning_rate: Annotated[float, Field(gt=0, le=100)] | None
+    anneal: PositiveFloat | None
+
+
+class Minibatch(Training):
+    rule: Literal["bptt"]
+    optimizer: dict[str, Any]
+    batch_size: PositiveInt
+    device: str
+
+
+class SettlingSettings(Settings):
+    threshold: Annotated[float, Field(ge=0, lt=1)]
+    floor: Annotated[float, Field(ge=1e-10)]
+
+
+class MeasureSettings(Settings):
+    frequencies: Literal["sampled", "exact"]
+    semantic_entropy: Literal["situations", "dimensions"]
+    unit: Unit
+
+
+class WandbSettings(Settings):
+    mode: Literal["offline", "online", "disabled", "dryrun"]
+    project: str
+    entity: str | None
+    group: str | None
+    tags: list[str]
+
+
+class RunSettings(Design):
+    model: ModelSettings
+    train: Annotated[PerWord | Minibatch, Field(discriminator="rule")]
+    settling: SettlingSettings
+    measures: MeasureSettings
+    wandb: WandbSettings
+    reuse: bool | str
+    resume: str | None
+
+    @model_validator(mode="after")
+    def _has_language(self) -> Self:
+        if self.language.kind == "none":
+            raise ValueError("A run needs a language; language=none is for check and export.")
+        if self.model.path and not self.model.target.endswith(".SRN"):
+            raise ValueError("model.path is for the weights of a Mesh SRN. Use model=mesh.")
+        return self

@@ -1,0 +1,1 @@
+"""Frank's mental simulation: logic, worlds, situation spaces, languages and their information."""

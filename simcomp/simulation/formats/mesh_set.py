@@ -1,0 +1,124 @@
+"""Mesh's training sets. An item is a sentence, with an input and a target for each word."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from simcomp.core.arrays import Floats
+from simcomp.core.files import read_text, replacing
+from simcomp.errors import InputError
+from simcomp.simulation.language.language import MAX_SENTENCES, MAX_WORDS, Language
+from simcomp.simulation.language.tree import PrefixTree, Words
+
+MAX_LINE = 32_766  # characters that Mesh reads
+
+
+class MeshSet(NamedTuple):
+    language: Language
+    situations: Floats
+    inputs: Floats  # one row for each word of the vocabulary
+
+
+@dataclass
+class _Item:
+    line: int
+    words: Words = ()
+    inputs: list[bytes] = field(default_factory=list)
+    targets: set[bytes] = field(default_factory=set)
+
+
+def _items(path: str | Path) -> Iterator[_Item]:
+    @lru_cache(maxsize=4096)
+    def vector(text: str) -> bytes:
+        if not np.isfinite(values := np.array(text.split(), float)).all():
+            raise ValueError
+        return values.tobytes()
+
+    item = None
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        keyword, rest = [*line.split(None, 1), "", ""][:2]
+        if keyword in ("BeginItem", "Item"):
+            yield from [item] if item else []
+            item = _Item(number)
+        if item and keyword in ("Name", "Item") and (name := re.search(r'"(.*?)"', rest)):
+            item.words = tuple(name[1].split())
+        elif item and keyword == "Input":
+            given, _, target = rest.partition("Target")
+            try:
+                item.inputs.append(vector(given))
+                item.targets |= {vector(target)} if target.strip() else set()
+            except ValueError:
+                raise InputError(
+                    f"{path}, line {number}: only numbers may follow Input and Target."
+                ) from None
+    if item is None:
+        raise InputError(f"{path}: no items. A Mesh set opens each with BeginItem or Item.")
+    yield item
+
+
+def read_set(path: str | Path) -> MeshSet:
+    """A repeated item adds weight. A sentence with several targets means their disjunction."""
+    inputs: dict[str, bytes] = {}
+    targets: dict[Words, dict[bytes, None]] = {}
+    weights: Counter[Words] = Counter()
+    sizes: set[tuple[int, int]] = set()
+    for item in _items(path):
+        where = f"{path}, line {item.line}"
+        if not 0 < len(item.words) == len(item.inputs) <= MAX_WORDS:
+            raise InputError(
+                f"{where}: {len(item.words)} words in the name and {len(item.inputs)} inputs. "
+                f"Name the item by its sentence, of at most {MAX_WORDS} words."
+            )
+        if len(item.targets) != 1:
+            raise InputError(f"{where}: {len(item.targets)} different targets. Give the item one.")
+        (target,) = item.targets
+        sizes |= {(len(given), len(target)) for given in item.inputs}
+        if len(sizes) > 1:
+            raise InputError(f"{where}: a vector's length differs from the first. Complete it.")
+        if not 0 <= np.frombuffer(target).min() <= np.frombuffer(target).max() <= 1:
+            raise InputError(f"{where}: a target must be from 0 to 1.")
+        for word, given in zip(item.words, item.inputs, strict=True):
+            if inputs.setdefault(word, given) != given:
+                raise InputError(f"{where}: '{word}' has another input than before. Give it one.")
+        targets.setdefault(item.words, {})[target] = None
+        weights[item.words] += 1
+    if len(sentences := sorted(targets)) > MAX_SENTENCES:
+        raise InputError(f"{path}: over {MAX_SENTENCES:,} sentences. Use fewer.")
+    numbers: dict[tuple[bytes, ...], int] = {}
+    situation = [numbers.setdefault(tuple(sorted(targets[s])), len(numbers)) for s in sentences]
+    situations = np.zeros((len(numbers), len(target) // 8))
+    for row, readings in zip(situations, numbers, strict=True):
+        for reading in readings:
+            row += np.frombuffer(reading) * (1 - row)
+    tree, counts = PrefixTree.of(sentences), np.array([weights[s] for s in sentences], float)
+    words = np.array([np.frombuffer(inputs[word]) for word in tree.vocabulary])
+    return MeshSet(Language(sentences, counts, np.array(situation), tree), situations, words)
+
+
+def write_set(contents: MeshSet, path: Path) -> bool:
+    """At full precision. Whether the weights are kept: whole ones become repeated items."""
+    language, situations, inputs = contents
+    weights = language.weights
+    whole = bool((weights == weights.round()).all() and weights.sum() <= MAX_SENTENCES)
+    rows = (" ".join(f"{x:.17g}" for x in row) for row in inputs)
+    given = dict(zip(language.tree.vocabulary, rows, strict=True))
+    targets = [" ".join(map(repr, row.tolist())) for row in situations]
+    if max(map(len, given.values())) + max(map(len, targets)) + 14 > MAX_LINE:
+        raise InputError(
+            f"Mesh reads lines of up to {MAX_LINE:,} characters. Use fewer dimensions."
+        )
+    for word in (word for word in given if '"' in word):
+        raise InputError(f"Mesh cannot read the quotation mark in the word {word}. Rename it.")
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        file.write(f"Dimensions {inputs.shape[1]} {situations.shape[1]}\n\n")
+        for words, z, weight in zip(language.sentences, language.situation, weights, strict=True):
+            events = "".join(f"Input {given[word]} Target {targets[z]}\n" for word in words)
+            item = f'BeginItem\nName "{" ".join(words)}"\nMeta "situation {z}"\n{events}EndItem\n\n'
+            file.writelines([item] * (int(weight) if whole else 1))
+    return whole

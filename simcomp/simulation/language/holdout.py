@@ -1,0 +1,61 @@
+"""Sentences to keep out of training, chosen by their words or by their meaning."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from simcomp.core.arrays import Bools
+from simcomp.core.files import read_table
+from simcomp.errors import InputError, nearest
+from simcomp.simulation.language.language import Language
+from simcomp.simulation.logic.compiler import Logic
+from simcomp.simulation.logic.grounding import parse_formula
+from simcomp.simulation.logic.scope import Scope
+
+MAX_GAPS = 5
+
+
+def matching(pattern: str, language: Language, where: str = "pattern") -> Bools:
+    """The whole sentence must match: `*` is any words, or none, and `a|b` is either word."""
+    if pattern.split().count("*") > MAX_GAPS:
+        raise InputError(f"{where}: over {MAX_GAPS} stars. Use fewer.")
+    vocabulary, parts = language.tree.vocabulary, []
+    for item in re.sub(r"\s*\|\s*", "|", pattern).split():
+        options = [] if item == "*" else item.split("|")
+        for word in (word for word in options if word not in vocabulary):
+            raise InputError(
+                f"{where}: '{word}' is not in the language.{nearest(word, vocabulary)}"
+            )
+        parts.append(f"(?:{'|'.join(map(re.escape, options))}) " if options else r"(?:\S+ )*")
+    fits = re.compile("".join(parts)).fullmatch
+    return np.array([fits(text + " ") is not None for text in language.texts])
+
+
+def read_holdout(
+    path: str | Path, language: Language, scope: Scope, logic: Logic
+) -> dict[str, Bools]:
+    """For each group, its sentences. A row picks those that match its `words` and whose meaning
+    entails its `meaning`, by logic alone: in the world an impossible sentence entails anything."""
+    table = read_table(path, ["group"], optional=["words", "meaning"])
+    blank = [""] * len(table.lines)
+    columns = [
+        table.text(name) if name in table.columns else blank for name in ("words", "meaning")
+    ]
+    groups: dict[str, Bools] = {}
+    for row, (group, words, meaning) in enumerate(
+        zip(table.text("group", gaps=False), *columns, strict=True)
+    ):
+        if not words and not meaning:
+            raise InputError(f"{table.where(row)}: fill in 'words' or 'meaning'.")
+        picked = matching(words or "*", language, table.where(row))
+        if meaning:
+            event = logic.compile(parse_formula(meaning, scope, table.where(row)))
+            entails = [logic.apply(z.imp, event).valid() for z in language.situations]
+            picked &= np.array(entails)[language.situation] if entails else False
+        if not picked.any():
+            raise InputError(f"{table.where(row)}: no sentence matches. Change or remove the row.")
+        groups[group] = groups.get(group, False) | picked
+    if np.any(list(groups.values()), axis=0).all():
+        raise InputError(f"{path}: every sentence is held out. Leave some to train on.")
+    return groups

@@ -1,0 +1,77 @@
+"""The prefix tree, on which every measure and the network run once per prefix."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from simcomp.core.arrays import Floats, Ints
+
+Words = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class PrefixTree:
+    """Node 0 is the empty prefix, and a parent comes before its children."""
+
+    vocabulary: list[str]
+    parent: Ints
+    word: Ints
+    depth: Ints
+    paths: Ints  # the nodes of each sentence, one sentence after another
+    starts: Ints  # where each sentence starts in `paths`, and where the last one ends
+
+    @classmethod
+    def of(cls, sentences: Sequence[Words], vocabulary: list[str] | None = None) -> "PrefixTree":
+        vocabulary = vocabulary or sorted({word for words in sentences for word in words})
+        number = {word: n for n, word in enumerate(vocabulary)}
+        nodes: dict[tuple[int, str], int] = {}
+        paths = []
+        for words in sentences:
+            node = 0
+            for word in words:
+                paths.append(node := nodes.setdefault((node, word), len(nodes) + 1))
+        lengths = np.array([len(words) for words in sentences])
+        starts = np.append(0, lengths.cumsum())
+        depth = np.zeros(len(nodes) + 1, np.int64)
+        depth[paths] = np.arange(len(paths)) - starts[:-1].repeat(lengths) + 1
+        parent = np.array([0, *(parent for parent, _ in nodes)])
+        words_at = np.array([0, *(number[word] for _, word in nodes)])
+        return cls(vocabulary, parent, words_at, depth, np.array(paths), starts)
+
+    def __len__(self) -> int:
+        return len(self.parent)
+
+    @cached_property
+    def ends(self) -> Ints:
+        """The node at which each sentence ends."""
+        return self.paths[self.starts[1:] - 1]
+
+    @cached_property
+    def owners(self) -> Ints:
+        """The sentence that each entry of `paths` belongs to."""
+        return np.arange(len(self.ends)).repeat(np.diff(self.starts))
+
+    @cached_property
+    def levels(self) -> list[Ints]:
+        """The nodes at depth 1, 2, …"""
+        order = np.argsort(self.depth, kind="stable")
+        return np.split(order, np.bincount(self.depth).cumsum())[1:-1]
+
+    @cached_property
+    def prefixes(self) -> list[str]:
+        texts = [""]
+        for parent, word in zip(self.parent[1:].tolist(), self.word[1:].tolist(), strict=True):
+            texts.append(f"{texts[parent]} {self.vocabulary[word]}".lstrip())
+        return texts
+
+    def total(self, values: Floats) -> Floats:
+        """For each prefix, the sum of a value over the sentences that start with it."""
+        totals = np.bincount(self.paths, values[self.owners], len(self)).astype(float)
+        totals[0] = values.sum()
+        return totals
+
+    def drop(self, values: Floats) -> Floats:
+        """The value before each word minus the value after it."""
+        return (values[self.parent] - values)[1:]

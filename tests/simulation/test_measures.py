@@ -1,0 +1,98 @@
+from functools import reduce
+
+import numpy as np
+import pytest
+import torch
+from scipy.spatial.distance import cosine
+from scipy.stats import entropy
+
+from simcomp.network.recurrent import SRN
+from simcomp.network.settling import Settling
+from simcomp.runs.table import word_table
+from simcomp.simulation import semantic
+from simcomp.simulation.logic.formula import disjunction
+from simcomp.simulation.logic.grounding import parse_formula
+from simcomp.simulation.systematicity import competitors
+from tests.helpers import settling_time
+
+
+@pytest.mark.parametrize(("over", "unit"), [("situations", "nats"), ("dimensions", "bits")])
+def test_every_measure_against_its_definition(pets_world, pets_language, over, unit, monkeypatch):
+    monkeypatch.setattr(semantic, "TILE", (5, 4))
+    language, world, rng = pets_language, pets_world, np.random.default_rng(0)
+    vocabulary, (sets, own) = language.tree.vocabulary, language.situations_by_prefix
+    situations = rng.random((len(language.situations), 7)) ** 5
+    counts = rng.integers(1, 9, len(language.sentences)).astype(float)
+    network = SRN(len(vocabulary), 7, hidden=5, init_range=1).double().requires_grad_(False)
+    exact = semantic.exact_probabilities(world, language, sets)[own]
+    options = {"settling": Settling(), "semantic_entropy": over, "unit": unit}
+    words = word_table(
+        language, situations, network, frequencies=counts, probabilities=exact, **options
+    )
+
+    def state(prefix):
+        open_ = [s for s, text in enumerate(language.sentences) if text[: len(prefix)] == prefix]
+        vector, output, hidden, truth = np.ones(7), np.ones(7), np.full(5, 0.5), 1
+        if prefix:
+            vector = reduce(
+                lambda a, b: a + b - a * b, situations[list(set(language.situation[open_]))]
+            )
+            said = torch.eye(len(vocabulary)).double()[[vocabulary.index(w) for w in prefix]][None]
+            output, hidden = (
+                network(said)[0, -1].numpy(),
+                network.recur(said, None)[0][0, -1].numpy(),
+            )
+            meaning = disjunction(language.meanings[s] for s in open_)
+            truth = world.probabilities(world.logic.diagram([meaning]))[0] or np.nan
+        return counts[open_], vector, output, hidden, truth
+
+    for row in words.itertuples():
+        prefix = tuple(row.prefix.split())
+        (f0, v0, o0, h0, p0), (f1, v1, o1, h1, p1) = state(prefix[:-1]), state(prefix)
+        spread = situations if over == "situations" else np.eye(7)
+        expected = {
+            "s_syn": np.log(f0.sum() / f1.sum()),
+            "dh_syn": entropy(f0) - entropy(f1),
+            "s_sem": np.log(v0.mean() / v1.mean()),
+            "dh_sem": entropy(spread @ v0) - entropy(spread @ v1),
+            "s_sem_exact": np.log(p0 / p1),
+            "s_online": -np.log(o1 @ o0 / o0.sum()),
+            "dh_online": entropy(o0) - entropy(o1),
+        }
+        expected = {name: v / np.log(2 if unit == "bits" else np.e) for name, v in expected.items()}
+        expected |= {"erp_hidden": cosine(h0, h1), "erp_output": cosine(o0, o1), "tokens": len(f1)}
+        assert {name: getattr(row, name) for name in expected} == pytest.approx(
+            expected, abs=1e-10, nan_ok=True
+        )
+        assert [row.time, row.time_ideal] == pytest.approx(
+            [settling_time(o0, o1), settling_time(v0, v1)], abs=1e-4
+        )
+        assert row.possible == (p1 > 0)
+
+
+def test_a_value_with_no_definition_is_empty(pets_language):
+    language = pets_language
+    situations, counts = (
+        np.full((len(language.situations), 3), 0.5),
+        np.ones(len(language.sentences)),
+    )
+    situations[language.situation[language.texts.index("cat is null")]] = 0
+    counts[language.texts.index("no is null")] = 0
+    network = SRN(len(language.tree.vocabulary), 3).double()
+    words = word_table(
+        language, situations, network, frequencies=counts, probabilities=None, settling=Settling()
+    )
+    empty = words.set_index("prefix").isna()
+    assert list(empty.query("s_sem or dh_sem").index) == ["cat is null"]
+    assert list(empty.query("s_syn or dh_syn").index) == ["no is null"]
+    assert empty["possible"].all() and not empty["time_ideal"].any()
+
+
+def test_competitors_follow_from_the_constraints(frank_world):
+    texts = ["play(charlie,soccer)", "win(charlie) and lose(heidi)", "win(heidi) and lose(heidi)"]
+    found = competitors(frank_world, [parse_formula(text, frank_world.scope) for text in texts])
+    assert found == [
+        ["play(charlie,chess)", "play(charlie,hide_and_seek)"],
+        ["lose(charlie)", "win(heidi)", "win(sophia)"],
+        [],
+    ]
