@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from experiments.study import Study, launch
+from simcomp.report.experiment import condition_plot
 from simcomp.report.page import Page
-from simcomp.report.reading_figures import condition_plot
 
 ITEMS = Path(__file__).with_name("items.csv")
 

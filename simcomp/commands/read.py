@@ -6,12 +6,14 @@ from typing import Any, Self
 import pandas as pd
 from pydantic import model_validator
 
-from simcomp.commands import items
+from simcomp import stats
 from simcomp.commands.output import deliver
 from simcomp.core.columns import INFORMATION, MEASURES, ONLINE
 from simcomp.core.files import Table, read_sentences
 from simcomp.core.settings import Names, Settings
+from simcomp.core.text import Sentences
 from simcomp.errors import InputError, nearest
+from simcomp.report.experiment import experiment_sections
 from simcomp.report.page import Page
 from simcomp.report.reading_figures import heat_map, settling_trajectory
 from simcomp.runs.reader import Reader
@@ -45,7 +47,7 @@ class ReadSettings(Settings):
 def _input(settings: ReadSettings) -> Table:
     if settings.sentences is None:
         return Table(Path("sentence"), {"sentence": [str(settings.sentence)]}, [1])
-    table = read_sentences(settings.sentences, [*items.ITEM_COLUMNS, *settings.factors])
+    table = read_sentences(settings.sentences, [*stats.ITEM_COLUMNS, *settings.factors])
     for name in (name for name in table.columns if name.casefold() in OURS):
         raise InputError(f"{table.path}: the output has its own column '{name}'. Rename yours.")
     return table
@@ -90,7 +92,8 @@ def main(config: dict[str, Any], folder: Path) -> None:
     texts, own = table.text("sentence"), table.frame().drop(columns="sentence")
     own.index += 1
     if experiment := "critical_position" in own:
-        own["critical_position"] = items.critical_positions(table, settings.factors)
+        places = [table.where(row) for row in range(len(own))]
+        stats.check_items(Sentences(table.frame(), places, str(table.path)), settings.factors)
     formulas = [text.strip() for text in (settings.infer or "").split(";") if text.strip()]
     asked = None if formulas in ([], ["atoms"]) else formulas
     records, page, details = usable(found), Page("simcomp read"), Page("")
@@ -110,7 +113,9 @@ def main(config: dict[str, Any], folder: Path) -> None:
     unit = records[0].summary["unit"]
     _overview(page, found, tables["words"], unit)
     if experiment:
-        tables |= items.analyse(tables["words"], settings.outcomes, settings.factors, page)
+        result = stats.experiment(tables["words"], settings.outcomes, settings.factors)
+        experiment_sections(page, result)
+        tables |= result._asdict()
     if len(records) > 1 or len(texts) > SHOWN:
         page.text(f"Below are the first sentences as run {records[0].name} reads them.")
     page.extend(details)

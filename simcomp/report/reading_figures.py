@@ -55,24 +55,3 @@ def settling_trajectory(course: pd.DataFrame, threshold: float) -> Figure:
     if not scores.empty:
         figure.legend(loc="outside right center")
     return figure
-
-
-def condition_plot(means: pd.DataFrame, trials: pd.DataFrame) -> Figure:
-    """A panel for each outcome: means with their intervals, over a faint dot for each run."""
-    outcomes, conditions = list(means["outcome"].unique()), list(means["condition"].unique())
-    size = (2 + 2.2 * len(outcomes), 1 + 0.45 * len(conditions))
-    figure, (row,) = panels(1, len(outcomes), size, sharey=True)
-    for axes, outcome in zip(row, outcomes, strict=True):
-        runs = trials.groupby(["condition", "run"])[outcome].mean().reset_index()
-        axes.plot(
-            runs[outcome], runs["condition"].map(conditions.index) + 0.2, ".", color=GREY, alpha=0.4
-        )
-        own = means[means["outcome"] == outcome]
-        y = own["condition"].map(conditions.index)
-        axes.errorbar(
-            own["mean"], y, xerr=(own["high"] - own["mean"]).fillna(0), fmt="o", ms=4, capsize=3
-        )
-        axes.set_xlabel(outcome)
-    row[0].set_yticks(range(len(conditions)), conditions)
-    row[0].set_ylim(len(conditions) - 0.4, -0.5)
-    return figure

@@ -19,6 +19,7 @@ MAX_WORK = 5e9  # rows × (levels of the random effects)²: about two minutes
 
 def condition_means(trials: pd.DataFrame, outcome: str) -> pd.DataFrame:
     """With a 95% t interval over runs or, if there is one run, over items."""
+    trials = trials if "run" in trials else trials.assign(run="")
     unit = "run" if trials["run"].nunique() > 1 else "item"
     means = trials.groupby(["condition", unit], sort=False)[outcome].mean()
     table = means.groupby("condition", sort=False).agg(["mean", "sem", "count"])
@@ -27,7 +28,7 @@ def condition_means(trials: pd.DataFrame, outcome: str) -> pd.DataFrame:
     return table.assign(**ends, over=f"{unit}s").rename(columns={"count": "n"}).reset_index()
 
 
-def _design(trials: pd.DataFrame, factors: Sequence[str]) -> dict[str, Floats]:
+def design(trials: pd.DataFrame, factors: Sequence[str]) -> dict[str, Floats]:
     """Each level against its factor's first, centred so that the other terms are main effects."""
     coded = []
     for factor in factors:
@@ -58,9 +59,9 @@ def _random_effects(trials: pd.DataFrame) -> dict[str, Ints]:
     return found
 
 
-def _fit(y: Floats, design: Floats, effects: dict[str, Ints]) -> tuple[Floats, Floats, str]:
+def _fit(y: Floats, matrix: Floats, effects: dict[str, Ints]) -> tuple[Floats, Floats, str]:
     """The estimates, their standard errors, and the model that gave them."""
-    plain, sizes = OLS(y, design).fit(), [codes.max() + 1 for codes in effects.values()]
+    plain, sizes = OLS(y, matrix).fit(), [codes.max() + 1 for codes in effects.values()]
     if not effects or plain.ssr <= 1e-18 * (y @ y):
         return plain.params, plain.bse, "fixed effects only"
     if len(y) * sum(sizes) ** 2 > MAX_WORK:
@@ -71,7 +72,7 @@ def _fit(y: Floats, design: Floats, effects: dict[str, Ints]) -> tuple[Floats, F
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # a variance of 0 is common, and harmless here
         # Gradient methods stop short when runs agree closely, and understate the errors.
-        fit = MixedLM(y / scale, design, np.zeros(len(y)), exog_vc=components).fit(
+        fit = MixedLM(y / scale, matrix, np.zeros(len(y)), exog_vc=components).fit(
             method=["powell"]
         )
         estimate, se = fit.fe_params * scale, fit.bse_fe * scale
@@ -82,13 +83,14 @@ def _fit(y: Floats, design: Floats, effects: dict[str, Ints]) -> tuple[Floats, F
 # y ~ factors + (1 | run) + (1 | item) + (1 | run:condition) + (1 | item:condition), by REML
 def contrasts(trials: pd.DataFrame, outcome: str, factors: Sequence[str]) -> pd.DataFrame:
     """The t tests are conservative: their df is the number of items or runs, if fewer, less 1."""
-    terms, defined = _design(trials, factors), trials[outcome].notna().to_numpy()
-    trials, design = trials[defined], np.column_stack(list(terms.values()))[defined]
+    trials = trials if "run" in trials else trials.assign(run="")
+    terms, defined = design(trials, factors), trials[outcome].notna().to_numpy()
+    trials, matrix = trials[defined], np.column_stack(list(terms.values()))[defined]
     table = pd.DataFrame({"term": list(terms), "n": len(trials)}).reindex(columns=COLUMNS)
     units = [n for n in (trials["run"].nunique(), trials["item"].nunique()) if n > 1]
-    if len(trials) <= len(terms) or not units or np.linalg.matrix_rank(design) < len(terms):
+    if len(trials) <= len(terms) or not units or np.linalg.matrix_rank(matrix) < len(terms):
         return table.assign(model="too few values")
-    estimate, se, model = _fit(trials[outcome].to_numpy(float), design, _random_effects(trials))
+    estimate, se, model = _fit(trials[outcome].to_numpy(float), matrix, _random_effects(trials))
     with np.errstate(divide="ignore", invalid="ignore"):
         p = 2 * stats.t.sf(np.abs(estimate / se), df := min(units) - 1)
     return table.assign(estimate=estimate, se=se, df=df, p=p, model=model)

@@ -1,0 +1,25 @@
+"""The columns that an analysis is asked for, as users name and fill them."""
+
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from simcomp.errors import InputError, nearest
+
+
+def names(given: str | Iterable[str]) -> list[str]:
+    """One name or several, as a list that has each once."""
+    return [given] if isinstance(given, str) else list(dict.fromkeys(given))
+
+
+def require(table: pd.DataFrame, columns: Sequence[str], who_needs: str) -> None:
+    """Refuse a table that lacks one of the `columns`. The message starts with `who_needs`."""
+    for name in columns:
+        if name not in table:
+            hint = nearest(str(name), map(str, table.columns))
+            raise InputError(f"{who_needs} a column '{name}'.{hint}")
+
+
+def is_empty(column: pd.Series) -> pd.Series:
+    """Which cells are missing or blank."""
+    return column.isna() | column.astype(str).str.strip().eq("")
