@@ -1,21 +1,21 @@
 """Hale's measures for a file of sentences under a PCFG."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self, cast
 
 import pandas as pd
 from pydantic import NonNegativeInt, PositiveInt, model_validator
 
+import simcomp
 from simcomp.commands.output import deliver
 from simcomp.core.files import read_sentences
-from simcomp.core.paths import CONF
 from simcomp.core.settings import Settings
 from simcomp.core.units import Unit
 from simcomp.errors import InputError, nearest
-from simcomp.pcfg import Grammar, Parser, induce_grammar, read_grammar, remove_left_recursion
-from simcomp.pcfg.parser import Entropy, split
-from simcomp.pcfg.rules import listing
-from simcomp.pcfg.table import COLUMNS, MEASURES
+from simcomp.grammars.messages import listing
+from simcomp.grammars.model import split
+from simcomp.grammars.table import COLUMNS, VALUES
+from simcomp.pcfg import Grammar, Parser, induce_grammar, remove_left_recursion
 from simcomp.report.page import Page
 from simcomp.report.profiles import profile
 
@@ -33,7 +33,7 @@ class ParseSettings(Settings):
     smooth: bool
     remove_left_recursion: bool
     sentences: str | None
-    entropy: Entropy
+    entropy: Literal["exact", "overlay"]
     unit: Unit
     end: bool
     prefix: str | None
@@ -52,13 +52,7 @@ def _grammar(settings: ParseSettings) -> Grammar:
         from simcomp.pcfg.treebank import read_trees  # loads NLTK
 
         return induce_grammar(read_trees(settings.treebank), smooth=settings.smooth)
-    path = Path(settings.grammar or "").expanduser()
-    if path.exists() or path.suffix or len(path.parts) > 1:
-        return read_grammar(path)
-    built_in = {file.stem: file for file in sorted((CONF / "grammars").glob("*.pcfg"))}
-    if path.name not in built_in:
-        raise InputError(f"grammar={path} is not a file, nor one of: {', '.join(built_in)}.")
-    return read_grammar(built_in[path.name])
+    return cast("Grammar", simcomp.load_grammar(settings.grammar or "").grammar)
 
 
 def _explain(parser: Parser, fault: Any) -> str:
@@ -92,7 +86,7 @@ def _score(parser: Parser, settings: ParseSettings, path: str, page: Page) -> pd
     if len(texts) > settings.plots:
         page.text(f"The first {settings.plots} are drawn; plots={len(texts)} draws them all.")
     if len(words) <= ECHOED:
-        page.table(words[["position", "word", *MEASURES]], echo=True)
+        page.table(words[["position", "word", *VALUES]], echo=True)
     return words.join(own, on=words["sentence_number"] - 1)[[*words, *own]]
 
 

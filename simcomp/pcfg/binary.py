@@ -12,11 +12,10 @@ import numpy as np
 from scipy import sparse
 
 from simcomp.core.arrays import Ints
+from simcomp.grammars.linear import matrix, solve
+from simcomp.grammars.semiring import EPSILON, Weights
 from simcomp.pcfg.grammar import Grammar
-from simcomp.pcfg.linear import Weights, matrix, solve
 from simcomp.pcfg.rules import Word
-
-EPSILON = 2.0**-50
 
 
 class Binary(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simcomp.core.arrays import Floats
-from simcomp.pcfg.binary import EPSILON
+from simcomp.grammars.semiring import EPSILON
 from simcomp.pcfg.kernels import Cells, complete, predict
 from simcomp.pcfg.layout import Layout
 

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 from simcomp.core.units import Unit, per_nat
 from simcomp.errors import InputError, nearest
-from simcomp.pcfg.grenander import grenander
-from simcomp.pcfg.rules import Rule, Word, by_head, listing
+from simcomp.grammars.grenander import grenander
+from simcomp.grammars.messages import listing
+from simcomp.pcfg.rules import Rule, Word, by_head
 
 MAX_RULES = 500_000
 MAX_CATEGORIES = 20_000

@@ -7,8 +7,9 @@ large jobs, and small ones are done before it would have started.
 from typing import NamedTuple
 
 from simcomp.core.arrays import Bools
+from simcomp.grammars.linear import Indices
+from simcomp.grammars.semiring import Weights
 from simcomp.pcfg.layout import Layout
-from simcomp.pcfg.linear import Indices, Weights
 
 
 class Cells(NamedTuple):

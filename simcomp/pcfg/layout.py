@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simcomp.grammars.linear import Indices, Steps, closure
+from simcomp.grammars.semiring import Weights
 from simcomp.pcfg.binary import Binary, empty_weights, passing
-from simcomp.pcfg.linear import Indices, Steps, Weights, closure
 
 
 class Layout(NamedTuple):

@@ -5,9 +5,10 @@ from itertools import count
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
+from simcomp.grammars.grenander import grounded
+from simcomp.grammars.linear import matrix
 from simcomp.pcfg.grammar import Grammar
-from simcomp.pcfg.linear import matrix
-from simcomp.pcfg.rules import Rule, Word, by_head, grounded
+from simcomp.pcfg.rules import Rule, Word, by_head
 
 
 # With q = Σ r over the rules A → Aα [r]:

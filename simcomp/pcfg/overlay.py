@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from simcomp.errors import InputError
+from simcomp.grammars.messages import listing
 from simcomp.pcfg.grammar import Grammar
 from simcomp.pcfg.left_recursion import left_recursive, remove_left_recursion
-from simcomp.pcfg.rules import Rule, Symbol, Word, by_head, listing
+from simcomp.pcfg.rules import Rule, Symbol, Word, by_head
 
 MAX_STEPS = 500_000  # rules tried and their children, for one word
 

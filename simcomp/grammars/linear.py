@@ -8,8 +8,9 @@ from scipy import sparse
 from scipy.sparse.linalg import SuperLU, splu
 from threadpoolctl import ThreadpoolController
 
+from simcomp.grammars.semiring import Weights
+
 Indices = NDArray[np.uint32]
-Weights = NDArray[np.complexfloating[Any, Any]]
 
 # SuperLU makes many tiny BLAS calls. On a busy machine, threads make them 300 times slower.
 _one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
@@ -39,7 +40,7 @@ def _factorise(paths: sparse.csc_array) -> SuperLU:
 
 @_one_thread
 def solve(paths: sparse.csc_array, vector: NDArray[Any]) -> NDArray[Any]:
-    """(I − P)⁻¹v"""
+    """(I − P)⁻¹v, for the matrix P of `paths` and the `vector` v."""
     return _factorise(paths).solve(vector)
 
 

@@ -1,0 +1,1 @@
+"""Multiple context-free and Minimalist Grammars, and what they share with PCFGs."""

@@ -1,0 +1,41 @@
+"""What a user should know about a grammar's table of words."""
+
+import pandas as pd
+
+from simcomp.grammars.messages import listing
+
+EXAMPLES = 5
+STAND_IN = "<unk"  # how the name of every class of unknown words starts
+
+
+def stood_in(words: pd.DataFrame) -> pd.DataFrame:
+    """The rows in which a class, such as <unk-ing>, stood in for a word that the grammar lacks."""
+    has_class = words["read_as"].astype("str").str.contains(STAND_IN, regex=False)
+    return words[has_class & words["word"].ne(words["read_as"])]
+
+
+def stand_ins(words: pd.DataFrame) -> list[str]:
+    """A sentence that counts the stand-ins, with examples; or none."""
+    rows = stood_in(words)
+    if rows.empty:
+        return []
+    pairs = rows[["word", "read_as"]].drop_duplicates().itertuples(index=False)
+    examples = listing((f"'{word}' as {read_as}" for word, read_as in pairs), EXAMPLES)
+    return [
+        f"{len(rows):,} of {len(words):,} words are not in the grammar, and were read as a class "
+        f"of unknown words: {examples}. Their surprisal is that of the class, and so too low."
+    ]
+
+
+def unfinished(words: pd.DataFrame) -> list[str]:
+    """A sentence that counts the sentences not scored to the end, with examples; or none."""
+    faults = words[words["status"].isin(["unknown", "ungrammatical"])]
+    if faults.empty:
+        return []
+    places = faults[["word", "status", "sentence_id"]].itertuples(index=False)
+    examples = [f"'{word}' is {status} in sentence {number}" for word, status, number in places]
+    return [
+        f"{faults['sentence_id'].nunique():,} of {words['sentence_id'].nunique():,} sentences "
+        f"were not scored to the end: {listing(examples, EXAMPLES)}. From there on, their words "
+        "have no values; see the column status."
+    ]

@@ -1,0 +1,54 @@
+"""What a chart must do, and how sentences that start alike share one."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from simcomp.core.arrays import Floats
+
+
+class Prefix(Protocol):
+    """What is known after a word, in nats."""
+
+    @property
+    def surprisal(self) -> float: ...
+
+    @property
+    def entropy(self) -> float: ...
+
+
+class PrefixChart(Protocol):
+    """A stack of words, each given by its place in the grammar's vocabulary.
+
+    `columns[j]` is the `Prefix` of the first j words. Deleting columns goes back to a shorter one.
+    """
+
+    columns: list[Any]
+
+    def push(self, word: int) -> Prefix | None:
+        """Read a word, unless it cannot come next."""
+
+    def end(self) -> Prefix | None:
+        """The sentence's stopping here, if it can."""
+
+    def next_words(self) -> Floats:
+        """The probability of each word's coming next, and lastly of the end."""
+
+
+def advance(
+    chart: PrefixChart, held: Sequence[int], words: Sequence[int], end: bool
+) -> list[Prefix]:
+    """Take a chart from the words that it `held` to `words`, keeping the start that they share.
+
+    Gives the prefixes from the empty one to the last that is possible, and then, with `end`, the
+    sentence's stopping if that is possible too.
+    """
+    shared = 0
+    while shared < min(len(held), len(words)) and held[shared] == words[shared]:
+        shared += 1
+    del chart.columns[shared + 1 :]
+    for word in words[len(chart.columns) - 1 :]:
+        if chart.push(word) is None:
+            return chart.columns.copy()
+    if end and (stopping := chart.end()) is not None:
+        return [*chart.columns, stopping]
+    return chart.columns.copy()
