@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from simcomp.core.arrays import Ints
 from simcomp.core.files import read_sentences
 from simcomp.errors import InputError, nearest
 
-Texts = str | Iterable[str] | pd.DataFrame | Path
+Texts: TypeAlias = str | Iterable[str] | pd.DataFrame | Path
 
 
 class Sentence(NamedTuple):
