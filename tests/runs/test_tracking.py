@@ -15,7 +15,11 @@ import wandb
 from wandb.apis import public
 from wandb.proto.wandb_internal_pb2 import Record
 from wandb.sdk.launch.sweeps.utils import create_sweep_command_args
+from wandb.sdk.lib.service.service_connection import WandbApiFailedError
 
+import simcomp
+from simcomp.errors import InputError
+from simcomp.runs.tracking import download, log_run
 from tests.helpers import PETS, ROOT, SMALL, command, summary, table
 
 
@@ -118,3 +122,74 @@ def test_runs_are_read_back_from_a_project(pets_sweep):
     command("regress", f"runs={pets_sweep}", into="local")
     pd.testing.assert_frame_equal(table("remote/pooled.csv"), table("local/pooled.csv"))
     assert list(summary(Path("remote"))["left_out"]) == ["x"]
+
+
+def test_an_error_on_a_later_page_is_a_message(pets_sweep):
+    def pages(_):
+        yield remote_run(pets_sweep / "0")
+        raise WandbApiFailedError("timed out.\nand a long trace")
+
+    with mock.patch("wandb.Api", autospec=True) as api:
+        api.return_value.runs.side_effect = pages
+        with pytest.raises(InputError, match=r"lab/project: timed out\. Check"):
+            download("wandb://lab/project", Path.cwd())
+
+
+def logged(folder):
+    """The record that starts the one offline run in a folder, and its tables by name."""
+    (offline,) = Path(folder, "wandb").glob("offline-run-*")
+    log = list(records(next(offline.glob("*.wandb"))))
+    files = offline.glob("files/media/table/*.json")
+    tables = {file.name.partition("_")[0]: json.loads(file.read_text()) for file in files}
+    return next(record.run for record in log if record.HasField("run")), tables
+
+
+@pytest.fixture
+def environment(monkeypatch):
+    """W&B reads its variables once, so it is started anew."""
+    wandb.teardown()
+    yield monkeypatch.setenv
+    wandb.teardown()
+
+
+def test_tables_are_logged_as_runs_of_their_own(environment):
+    environment("WANDB_TAGS", "pilot,b")
+    environment("WANDB_RUN_ID", "shared")
+    fits = {"fits": pd.DataFrame({"model": ["$5", "nan"], "gain": [1.5, None]})}
+    with wandb.init(mode="offline", settings=wandb.Settings(silent=True)) as users:
+        assert simcomp.log_tables("a", "compare", fits, {"corpus": {"path": "x"}}, tags=[])
+        assert simcomp.log_tables("b", "compare", fits, {}, tags=["mine"])
+        assert wandb.run is users and "fits" not in users.summary._as_dict()
+    (a, tables), (b, _) = logged("a"), logged("b")
+    assert (list(a.tags), list(b.tags), a.job_type) == (["pilot", "b"], ["mine"], "compare")
+    assert len({a.run_id, b.run_id, "shared"}) == 3
+    assert "corpus.path" in [item.key for item in a.config.update]
+    assert tables["fits"]["data"] == [["$5", 1.5], ["nan", None]]
+
+
+def test_an_agents_trial_keeps_its_id_and_is_never_shared_by_jobs(environment, pets_sweep):
+    environment("WANDB_SWEEP_ID", "sweep")
+    environment("WANDB_RUN_ID", "trial")
+    simcomp.log_tables("a", "compare", {}, {})
+    assert logged("a")[0].run_id == "trial"
+    with pytest.raises(InputError, match="Leave out -m"):
+        log_run(pets_sweep / "0")
+
+
+def test_tables_outlast_a_failure(capsys):
+    with mock.patch("wandb.init", side_effect=wandb.errors.CommError("no route")):
+        assert not simcomp.log_tables("a", "compare", {}, {})
+    assert "W&B logging failed: no route" in capsys.readouterr().out
+    assert not simcomp.log_tables("b", "compare", {}, {}, mode="disabled")
+    assert not Path("b").exists()
+
+
+def test_any_column_of_a_run_is_logged(pets_run):
+    shutil.copytree(pets_run, "run")
+    words = table("run/words.csv").assign(word="7", novel=0.5, remark="odd")
+    words.to_csv("run/words.csv", index=False)
+    log_run(Path("run").resolve())
+    found = logged("run")[1]["words"]
+    first = dict(zip(found["columns"], found["data"][0], strict=True))
+    assert list(first) == list(words)
+    assert (first["word"], first["novel"], first["remark"]) == ("7", 0.5, "odd")
