@@ -4,5 +4,6 @@ from . import stats as stats
 from .core.measure import Measure as Measure
 from .core.model import Model as Model
 from .interface.grammars import load_grammar as load_grammar
+from .interface.lm import load_lm as load_lm
 from .interface.runs import load as load
 from .interface.tracking import log_tables as log_tables
