@@ -20,7 +20,8 @@ from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from simcomp.core.arguments import explain, protect
+from simcomp.core.arguments import protect
+from simcomp.core.explain import explain
 from simcomp.core.paths import CONF
 from simcomp.errors import InputError
 from simcomp.runs.claim import mark_failed, refuse_to_overwrite
@@ -80,7 +81,7 @@ def launch(command: str) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     gc.set_threshold(100_000)  # imports and languages make many objects and little garbage
     atexit.register(gc.freeze)  # and none of it needs collecting on the way out
-    sys.argv[1:] = map(protect, sys.argv[1:])
+    sys.argv[1:] = protect(sys.argv[1:])
 
     @hydra.main(config_path=str(CONF), config_name=command, version_base="1.3")
     def job(composed: DictConfig) -> None:

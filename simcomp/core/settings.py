@@ -13,6 +13,8 @@ Names = Annotated[
 
 
 class Settings(BaseModel):
+    """A command's settings, declared as typed fields. Unknown keys are refused."""
+
     model_config = ConfigDict(
         extra="forbid",
         frozen=True,
@@ -23,6 +25,7 @@ class Settings(BaseModel):
 
     @classmethod
     def parse(cls, config: dict[str, Any]) -> Self:
+        """The settings in `config`, or an InputError that names the first bad key."""
         try:
             return cls.model_validate(config)
         except ValidationError as error:
