@@ -7,3 +7,4 @@ from .interface.grammars import load_grammar as load_grammar
 from .interface.lm import load_lm as load_lm
 from .interface.runs import load as load
 from .interface.tracking import log_tables as log_tables
+from .interface.treebanks import load_treebank as load_treebank

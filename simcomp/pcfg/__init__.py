@@ -1,7 +1,4 @@
-"""Hale's entropy reduction under a probabilistic context-free grammar.
-
-`simcomp.pcfg.treebank.read_trees` is not imported here, since NLTK takes a second to load.
-"""
+"""Hale's entropy reduction under a probabilistic context-free grammar."""
 
 from simcomp.pcfg.grammar import Grammar
 from simcomp.pcfg.induction import induce_grammar
@@ -9,6 +6,7 @@ from simcomp.pcfg.left_recursion import remove_left_recursion
 from simcomp.pcfg.notation import parse_grammar, read_grammar
 from simcomp.pcfg.parser import Parser
 from simcomp.pcfg.rules import Rule, Word
+from simcomp.pcfg.treebank import read_trees
 
 __all__ = [
     "Grammar",
@@ -18,5 +16,6 @@ __all__ = [
     "induce_grammar",
     "parse_grammar",
     "read_grammar",
+    "read_trees",
     "remove_left_recursion",
 ]

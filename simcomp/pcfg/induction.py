@@ -1,83 +1,69 @@
 """Estimating a grammar from trees."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import Any, Literal, get_args
 
+from simcomp.core.defaults import defaults
+from simcomp.errors import InputError
 from simcomp.pcfg.grammar import Grammar
-from simcomp.pcfg.rules import Rule, Symbol, Word
-from simcomp.pcfg.unknown import UNKNOWN, word_class
+from simcomp.pcfg.rules import Rule, Word
+from simcomp.pcfg.smoothing import Counts, Leaves, markovise, new_counts, open_lexicon
 
-if TYPE_CHECKING:
-    from nltk import Tree
-
-RARE = 2  # a word seen this often or less is evidence about unseen words
-SMOOTHING = 0.5  # the count that a context or a rare word shares out among what it has not had
-
-Counts = defaultdict[str, defaultdict[tuple[Symbol, ...], float]]
+Parents = Literal["none", "phrases", "tags"]
+DEFAULTS = defaults("treebank")
 
 
-def _counts() -> Counts:
-    return defaultdict(lambda: defaultdict(float))
+def _count(trees: Iterable[Any], parents: Parents) -> tuple[str | None, Counts, Leaves]:
+    """The root, and how often each phrase has each list of children, and each tag each word."""
+    root, phrases = None, new_counts()
+    leaves: Leaves = Counter()
 
+    def visit(node: Any, parent: str | None) -> str:
+        category = label = node.label()
+        is_tag = isinstance(node[0], str)
+        if parent and (parents == "tags" or (parents == "phrases" and not is_tag)):
+            category = f"{label}^{parent}"
+        if is_tag:
+            leaves[category, label, node[0]] += 1
+        else:
+            rules = phrases[category]  # before its children's, so that the root's come first
+            rules[tuple([visit(child, label) for child in node])] += 1
+        return category
 
-def _markovise(phrases: Counts) -> Counts:
-    """Choose each child, and whether it is the last, given its parent and the sister before it.
-
-    VP → V NP PP becomes VP → V VP<V>, VP<V> → NP VP<NP> and VP<NP> → PP. Each VP<…> backs off
-    to all the later children of VPs.
-    """
-    chain, later, parent = _counts(), _counts(), {}
-    for head, bodies in phrases.items():
-        for body, count in bodies.items():
-            states = [head, *(f"{head}<{child}>" for child in body[:-1])]
-            for i, child in enumerate(body):
-                step = (child, *states[i + 1 : i + 2])
-                chain[states[i]][step] += count
-                if i:
-                    later[head][step] += count
-                    parent[states[i]] = head
-    for state, head in parent.items():
-        total = sum(later[head].values())
-        for step, count in later[head].items():
-            chain[state][step] += SMOOTHING * count / total
-    return chain
-
-
-def _open_lexicon(counts: Counts, tagged: Counter[tuple[str, str]]) -> None:
-    """Rare words also count for their class, and may take any tag that their class has."""
-    seen = Counter(word for _, word in tagged.elements())
-    most = max(RARE, min(seen.values()))
-    tags: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for (tag, word), count in tagged.items():
-        if seen[word] <= most:
-            tags[word_class(word)][tag] += count
-            counts[tag][(Word(word_class(word)),)] += count / seen[word]
-            counts[tag][(Word(UNKNOWN),)] += count / len(seen)
-    for word in (word for word, count in seen.items() if count <= most):
-        total = (own := tags[word_class(word)]).total()
-        for tag, count in own.items():
-            counts[tag][(Word(word),)] += SMOOTHING * count / total
-
-
-def induce_grammar(trees: Iterable["Tree"], *, smooth: bool = True) -> Grammar:
-    """Relative frequencies of the rules in trees with a common root. A smooth grammar also has
-    classes for unknown words, and sequences of children that no tree shows."""
-    counts, tagged = _counts(), Counter[tuple[str, str]]()
     for tree in trees:
-        for node in tree.subtrees():
-            if isinstance(node[0], str):
-                tagged[node.label(), node[0]] += 1
-            else:
-                counts[node.label()][tuple(child.label() for child in node)] += 1
-    counts = _markovise(counts) if smooth else counts
-    for (tag, word), count in tagged.items():
-        counts[tag][(Word(word),)] += count
-    if smooth and tagged:
-        _open_lexicon(counts, tagged)
-    totals = {head: sum(own.values()) for head, own in counts.items()}
-    return Grammar(
-        Rule(head, body, count / totals[head])
-        for head, own in counts.items()
-        for body, count in own.items()
-    )
+        top = visit(tree, None)
+        root = root or top
+    return root, phrases, leaves
+
+
+def induce_grammar(
+    trees: Iterable[Any],
+    *,
+    smooth: bool = DEFAULTS["smooth"],
+    parents: Parents = DEFAULTS["parents"],
+) -> Grammar:
+    """The grammar whose weights are the relative frequencies of the rules in some trees.
+
+    Args:
+        trees: NLTK trees with a common root, such as `read_trees` gives.
+        smooth: Also allow unknown words, unseen tags for rare words, and sequences of children
+            that no tree shows.
+        parents: Which categories are told apart by their parent's, as NP^S is from NP^VP:
+            `none`, `phrases`, or `tags` as well as phrases.
+    """
+    if parents not in get_args(Parents):
+        raise InputError(f"parents={parents}: it should be 'none', 'phrases' or 'tags'.")
+    if not isinstance(smooth, bool):
+        raise InputError(f"smooth={smooth}: it should be true or false.")
+    root, counts, leaves = _count(trees, parents)
+    if smooth and leaves:
+        counts = markovise(counts)
+        leaves = open_lexicon(counts, leaves)
+    for (category, _, word), count in leaves.items():
+        counts[category][(Word(word),)] += count
+    rules = []
+    for head, bodies in counts.items():
+        total = sum(bodies.values())
+        rules += [Rule(head, body, count / total) for body, count in bodies.items()]
+    return Grammar(rules, root)

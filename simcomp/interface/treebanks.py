@@ -1,0 +1,28 @@
+"""Opening a treebank as a model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from simcomp.pcfg import Parser, induce_grammar
+from simcomp.pcfg.induction import DEFAULTS, Parents
+from simcomp.pcfg.treebank import each_tree
+
+
+def load_treebank(
+    path: str | Path | Sequence[str | Path],
+    smooth: bool = DEFAULTS["smooth"],
+    parents: Parents = DEFAULTS["parents"],
+) -> Parser:
+    """The model of a PCFG estimated from trees. `str(model.grammar)` is that grammar's file.
+
+    Args:
+        path: A file of trees in the Penn Treebank's format, a folder of such files, or a list of
+            either, whose trees are pooled.
+        smooth: Also allow unknown words, unseen tags for rare words, and sequences of children
+            that no tree shows.
+        parents: Which categories are told apart by their parent's, as NP^S is from NP^VP:
+            `none`, `phrases`, or `tags` as well as phrases.
+    """
+    paths = [path] if isinstance(path, str | Path) else path
+    grammar = induce_grammar(each_tree(paths), smooth=smooth, parents=parents)
+    return Parser(grammar, "+".join(Path(path).resolve().stem for path in paths))
