@@ -8,6 +8,7 @@ A *piece* is one of the model's own tokens, and a *word* is what stands between 
     windows      a text's pieces → windows that fit the model
     batches      windows → the network's inputs, with shared prefixes given once
     logits       those inputs → the network's scores for the next piece, a few rows at a time
+    onednn       a faster route for the network's matrix products
     prediction   those scores → the log probabilities and the entropy that the measures need
     model        those → the measures of each word
 

@@ -11,7 +11,7 @@ from simcomp.lm.loading import own_window
 
 Pieces = tuple[int, ...]
 
-BATCH = 512  # pieces: enough to keep a processor busy, while attention is still cheap
+BATCH = 256  # pieces: enough to keep a processor busy, while attention is still cheap
 LARGEST_TREE = 2048  # pieces; the mask grows as the square of this
 
 # In these architectures one piece reaches another only through the attention mask, and its place
@@ -63,7 +63,7 @@ def _by_prefix(sequences: list[Pieces], largest: int) -> Iterator[list[Pieces]]:
     for pieces in sorted(sequences):
         shared = _shared(group[-1], pieces) if group else 0
         # A full batch still takes a sequence whose long prefix would have to be read again.
-        room = largest if shared > BATCH // 4 else min(BATCH, largest)
+        room = largest if shared > BATCH // 2 else min(BATCH, largest)
         if group and size + len(pieces) - shared > room:
             yield group
             group, size, shared = [], 0, 0

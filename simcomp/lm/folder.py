@@ -14,6 +14,7 @@ from simcomp.errors import InputError
 SHORT_NAMES = {"distilgpt2": "distilbert/distilgpt2"} | {
     name: f"openai-community/{name}" for name in ("gpt2", "gpt2-medium", "gpt2-large", "gpt2-xl")
 }
+OWNER_AND_NAME = re.compile(r"\w+(-\w+)*/(?=.{,96}$)\w+([.-]\w+)*(?<!\.git)", re.ASCII)
 VOCABULARIES = ["tokenizer.json", "vocab.json", "vocab.txt", "*.model"]
 DESCRIPTION = ["config.json", "tokenizer_config.json", "*tokens*.json", "merges.txt", *VOCABULARIES]
 WEIGHTS = ["model*.safetensors", "model.safetensors.index.json"]
@@ -32,7 +33,7 @@ def hub_name(source: str | Path) -> str | None:
     if isinstance(source, str):
         if source in SHORT_NAMES:
             return SHORT_NAMES[source]
-        if re.fullmatch(r"\w[\w-]*/\w[\w.-]*", source, re.ASCII) and not _starts_here(path):
+        if OWNER_AND_NAME.fullmatch(source) and not _starts_here(path):
             return source
     raise InputError(
         f"lm={source}: there is no such folder. A model on Hugging Face is named owner/name, such"
@@ -86,7 +87,7 @@ def download(name: str, revision: str | None, files: list[str]) -> Path:
         reason = "it is gated. Accept its terms on Hugging Face, then run `hf auth login`."
     except errors.RevisionNotFoundError:
         reason = f"it has no revision '{revision}'. Give a branch, a tag or a commit."
-    except (errors.RepositoryNotFoundError, errors.HFValidationError):
+    except errors.RepositoryNotFoundError:
         reason = "there is no such folder, and no such public model on Hugging Face."
     except (errors.LocalEntryNotFoundError, errors.HfHubHTTPError):
         reason = "it could not be downloaded. Check the name and the connection, or give a folder."

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
-from safetensors import SafetensorError
 from transformers.utils import logging
 
 from simcomp.errors import InputError
@@ -25,11 +25,14 @@ def explained(name: str) -> Iterator[None]:
     logging.disable_progress_bar()
     try:
         yield
-    except (OSError, ValueError, KeyError, RuntimeError, ImportError, SafetensorError) as error:
-        reason = str(error).strip().partition("\n")[0]
+    except InputError as error:
+        raise InputError(f"lm={name}: {error}") from None
+    except Exception as error:  # a damaged file can raise any kind, even a bare Exception
+        first_line = str(error).strip().partition("\n")[0]
+        reason = f"it could not be loaded. {type(error).__name__}: {first_line}"
         if "trust_remote_code" in str(error):
             reason = "it needs code of its own, which simcomp never runs. Choose another model."
-        raise InputError(f"lm={name}: {reason}") from None
+        raise InputError(f"lm={name}: {reason}") from error
     finally:
         logging.set_verbosity(verbosity)
         if bars:
@@ -63,6 +66,8 @@ def load_config(folder: Path) -> Any:
         raise InputError(f"it is a {config.model_type} model. {NOT_CAUSAL}")
     if getattr(config, "quantization_config", None):  # quantisers fetch and run code of their own
         raise InputError("its weights are quantised. Name the model that it was made from.")
+    if config.model_type == "rwkv" and torch.cuda.is_available() and find_spec("kernels"):
+        raise InputError("it would fetch and run a CUDA kernel. Uninstall the package 'kernels'.")
     config.transformers_weights = None  # it could name a pickle
     return config
 

@@ -11,6 +11,7 @@ from typing import Any
 import torch
 
 from simcomp.core.arrays import Ints
+from simcomp.lm.onednn import fast_products
 
 BLOCK = 2**25  # logits at a time: 128 MB
 
@@ -19,7 +20,7 @@ def logits_at(
     network: Any, inputs: dict[str, torch.Tensor], places: Ints
 ) -> Iterator[torch.Tensor]:
     """A row of logits for each of `places` in the flattened `input_ids`, in blocks of rows."""
-    inputs = {name: _for(network, tensor) for name, tensor in inputs.items()}
+    inputs = {name: _moved(network, tensor) for name, tensor in inputs.items()}
     wanted = torch.from_numpy(places).to(network.device)
     rows = max(1, BLOCK // network.config.get_text_config().vocab_size)
     waiting: list[torch.Tensor] = []
@@ -34,14 +35,19 @@ def logits_at(
         return waiting.pop(0)[None]
 
     with network.get_output_embeddings().register_forward_pre_hook(divert):
-        logits = network(**inputs, use_cache=False).logits.flatten(0, 1)
+        logits = _forward(network, inputs)
         yield logits if diverted else logits[wanted]  # a few use the layer's weights directly
         del logits
         one_piece = inputs["input_ids"][:1, :1]  # the cheapest way to reach the output layer
         while waiting:
-            yield network(input_ids=one_piece, use_cache=False).logits[0]
+            yield _forward(network, {"input_ids": one_piece})
 
 
-def _for(network: Any, tensor: torch.Tensor) -> torch.Tensor:
+def _forward(network: Any, inputs: dict[str, torch.Tensor]) -> torch.Tensor:
+    with fast_products(network):
+        return network(**inputs, use_cache=False).logits.flatten(0, 1)
+
+
+def _moved(network: Any, tensor: torch.Tensor) -> torch.Tensor:
     """The tensor on the network's device and, unless it holds integers, in its precision."""
     return tensor.to(network.device, network.dtype if tensor.is_floating_point() else None)
