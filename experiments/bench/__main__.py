@@ -13,7 +13,7 @@ from pathlib import Path
 
 from experiments.bench.timing import Timing, peak_megabytes
 
-PARTS = ["commands", "training", "reading", "settling", "worlds", "sweeps", "large", "pcfg"]
+PARTS = ["commands", "training", "reading", "settling", "worlds", "sweeps", "large", "pcfg", "lm"]
 
 
 def _round(value: float) -> str:

@@ -74,6 +74,8 @@ def load_config(folder: Path) -> Any:
 
 def own_window(config: Any) -> int | None:
     """The most pieces that the model can see at once, or None if it states no limit."""
+    if config.model_type.startswith(("roberta", "xlm-roberta", "camembert")):
+        return config.max_position_embeddings - config.pad_token_id - 1  # they count on from it
     for key in ("max_position_embeddings", "max_seq_len"):
         if (limit := getattr(config.get_text_config(), key, None)) and limit > 0:
             return limit

@@ -31,6 +31,16 @@ def test_values_do_not_depend_on_batching(tmp_path, monkeypatch, architecture, c
     known.check(model, TEXTS)
 
 
+@pytest.mark.parametrize(
+    ("architecture", "changes", "window"),
+    [("opt", {}, 64), ("roberta", {"is_decoder": True, "pad_token_id": 2}, 61), ("bloom", {}, 70)],
+)
+def test_a_full_window_fits_the_model(tmp_path, architecture, changes, window):
+    model = simcomp.load_lm(save(tmp_path, architecture, **changes), window=70)
+    assert model.facts["window"] == window
+    Definition(tmp_path, window=window).check(model, ["a bab " * 25])
+
+
 def test_a_shared_prefix_is_read_once_and_nothing_is_padded(tmp_path):
     model, given = simcomp.load_lm(save(tmp_path)), []
     embedding = model.network.get_input_embeddings()

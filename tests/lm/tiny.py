@@ -1,4 +1,4 @@
-"""Tiny random language models and tokenisers, and the measures' definitions one prefix at a time."""
+"""Tiny random language models and tokenisers, and the definitions of the measures."""
 
 import math
 
@@ -79,7 +79,7 @@ def save(folder, architecture="gpt2", pieces=None, dtype=torch.float32, spare=0,
 
 
 class Definition:
-    """The measures in nats, from an unbatched pass of transformers' plainest code for each prefix."""
+    """The measures in nats, from one plain pass through the network for each prefix."""
 
     def __init__(self, folder, begin="<s>", ends=("</s>",), window=None):
         self.network = transformers.AutoModelForCausalLM.from_pretrained(
