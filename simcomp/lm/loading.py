@@ -99,6 +99,8 @@ def load_network(folder: Path, config: Any, precision: str, device: torch.device
             "its weights are missing, or are not safetensors. Other formats can run code when"
             " they are loaded. If you trust them, convert them with save_pretrained."
         )
+    if getattr(config, "activation_function", None) == "gelu_new":
+        config.activation_function = "gelu_pytorch_tanh"  # the same function, in one step
     # PyTorch's fused attention would leave out the cap on attention scores, as in Gemma 2.
     capped = getattr(config.get_text_config(), "attn_logit_softcapping", None)
     network, report = transformers.AutoModelForCausalLM.from_pretrained(
