@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -126,7 +127,8 @@ def test_any_path_arrives_as_typed_alone_in_a_list_and_in_a_sweep(name):
     Path(name).touch()
     keys = "run", "world.path", "wandb.group", "hydra.run.dir"
     assert arrived(*(f"{key}={name}" for key in keys)) == [name] * 4
-    assert arrived(f"run=[{name},ö, {name}]") == [[name, "ö", name]]
+    if not re.search(r"(^|[,\[(:]) *['\"]", name):  # two such names would quote what is between
+        assert arrived(f"run=[{name},ö, {name}]") == [[name, "ö", name]]
     assert arrived("-m", f"world.path={name},ö") == [name, "ö"]
     Path(name).unlink()
 

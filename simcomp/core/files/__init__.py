@@ -1,17 +1,28 @@
 """Reading files as users save them, and writing them whole or not at all."""
 
 from simcomp.core.files.reading import read_matrix, read_sentences, read_table
-from simcomp.core.files.table import Table, write_table
-from simcomp.core.files.text import read_json, read_text, replacing, write_json, write_text
+from simcomp.core.files.table import Table
+from simcomp.core.files.text import (
+    read_bytes,
+    read_json,
+    read_text,
+    replacing,
+    write_bytes,
+    write_json,
+    write_text,
+)
+from simcomp.core.files.writing import write_table
 
 __all__ = [
     "Table",
+    "read_bytes",
     "read_json",
     "read_matrix",
     "read_sentences",
     "read_table",
     "read_text",
     "replacing",
+    "write_bytes",
     "write_json",
     "write_table",
     "write_text",

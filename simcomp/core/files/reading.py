@@ -1,109 +1,179 @@
-"""The one reader for tables."""
+"""The one reader for tables: find the header, check the rows, and let pandas read the cells."""
 
 import csv
+import io
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from simcomp.core.files.layout import Layout, find_layout, rejoin, rows
-from simcomp.core.files.table import NUMBER, Table
-from simcomp.core.files.text import read_text
+import numpy as np
+
+from simcomp.core.files.rows import StrayQuoteError, doubled, rejoin, rows
+from simcomp.core.files.table import NUMBER, Table, decimal_marks
+from simcomp.core.files.text import read_lines
+from simcomp.core.files.totals import refuse_total
 from simcomp.errors import InputError
 
-TABULAR = (".csv", ".tsv")  # in these a space never separates unquoted cells
+SEPARATORS = "\t;,| "
+TABULAR = (".csv", ".tsv", ".xlsx")  # always tables, in which a space parts no unquoted cells
+TOP = 200  # lines in which the header and the decimal mark are looked for
+BATCH = 20_000  # rows that are in memory as text at once
+
+
+class _Header(NamedTuple):
+    separator: str
+    line: int
+    names: list[str]
+    quoted: bool
+    below: list[list[str]]  # the first rows
+
+    @property
+    def spaced(self) -> bool:
+        return self.separator == " " and not self.quoted
+
+    @property
+    def width(self) -> int:
+        """The number of cells in a row. R's write.table gives row names no place in the header."""
+        first = self.below[0] if self.below else [""]
+        numbers = self.spaced and all(map(NUMBER.fullmatch, first[1:]))
+        like_r = self.quoted or self.separator == "\t" or numbers
+        named = len(self.names) > 1 or first[0].isdigit()
+        has_row_names = like_r and named and len(first) == len(self.names) + 1 and first[-1] != ""
+        return len(self.names) + 1 if has_row_names else len(self.names)
+
+
+def read_table(
+    path: str | Path,
+    expected: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    numeric: Collection[str] = (),
+    others: bool = True,
+) -> Table:
+    """A table whose header has the `expected` columns, and perhaps the `optional`, in any case.
+
+    For a large table, name the columns to keep only as numbers (`numeric`), and leave the columns
+    that were not asked for unread (`others=False`).
+    """
+    wanted = {_key(name) for name in expected}
+    header = _find_header(path, lambda names, _: wanted <= set(map(_key, names)))
+    if header is None or (header.spaced and Path(path).suffix.casefold() in TABULAR):
+        partial = _find_header(path, lambda names, _: bool(wanted & set(map(_key, names))))
+        found = partial.names if partial and not partial.spaced else []
+        missing = ", ".join(name for name in expected if _key(name) not in map(_key, found))
+        has = f" The header has: {', '.join(found[:30])}." if found else ""
+        raise InputError(f"{path}: needs a header with these columns: {missing}.{has}")
+    asked = [*optional, *expected]
+    spelling = {_key(name): name for name in asked if name not in header.names}
+    names = [name if name in asked else spelling.get(_key(name), name) for name in header.names]
+    kept = [name if others or name in asked else "" for name in names]
+    return _read(Path(path), header, kept, numeric)
+
+
+def read_matrix(path: str | Path) -> Table:
+    """A table of numbers under a header of any names."""
+
+    def is_header(names: list[str], below: list[str]) -> bool:
+        values = [cell.casefold() for cell in below if cell]
+        numbers = sum(bool(NUMBER.fullmatch(v)) or v in ("true", "false") for v in values)
+        fits = len(values) - len(list(filter(None, names))) in (0, 1) or len(below) == len(names)
+        return fits and numbers >= max(1, len(values) // 2)
+
+    header = _find_header(path, is_header)
+    if header is None or any(map(NUMBER.fullmatch, header.names)):
+        raise InputError(f"{path}: needs a header of names, then rows with one number per name.")
+    return _read(Path(path), header, header.names, numeric=header.names)
+
+
+def read_sentences(
+    path: str | Path, optional: Sequence[str] = (), column: str = "sentence"
+) -> Table:
+    """A table with that `column`, or a text file with one sentence on each line."""
+    lines = {number: line for number, line in enumerate(read_lines(path), 1) if line.strip()}
+    top = list(lines.values())[:TOP]
+    headers = top[:1] + [line for line in top if "\t" in line]  # prose can hold ", sentence,"
+    names = {_key(name) for line in headers for name in re.split(r'[\t;,|"]', line)}
+    if _key(column) in names or Path(path).suffix.casefold() in TABULAR:
+        table = read_table(path, [column], optional)
+        table.text(column, gaps=False)
+        return table
+    if not lines:
+        raise InputError(f"{path}: empty. Write one {column} on each line.")
+    return Table(Path(path), {column: list(lines.values())}, list(lines))
 
 
 def _key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
-def _has_row_names(body: list[list[str]], width: int, separator: str) -> bool:
-    """R gives them no place in the header. They are distinct, and look like 7 or V7."""
-    return all(
-        len(cells) > width
-        and len(rejoin(cells, separator)) == width + 1
-        and cells[-1].strip()
-        and re.fullmatch(r"[A-Z]?\d+", cells[0].strip())
-        for cells in body
-    ) and len({cells[0] for cells in body}) == len(body)
-
-
-def _read_rows(path: Path, text: str, layout: Layout, names: list[str]) -> Table:
-    """Row names, as R or pandas write them, and empty columns at the edges are dropped."""
-    if repeated := [name for name, n in Counter(names).items() if name and n > 1]:
-        raise InputError(f"{path}, line {layout.line}: two columns are '{repeated[0]}'. Keep one.")
-    try:
-        body = [row for row in rows(text, layout.separator, layout.quoted) if row[0] > layout.line]
-    except csv.Error as error:
-        raise InputError(f"{path}: {error}. Look for an unclosed quotation mark.") from None
-    if not body:
-        raise InputError(f"{path}: no rows below the header on line {layout.line}.")
-    if "\n" in body[-1][1][-1] and text.count('"') % 2:
-        raise InputError(f"{path}, line {body[-1][0]}: a quotation mark is not closed. Close it.")
-    if _has_row_names([cells for _, cells in body], len(names), layout.separator):
-        names = ["", *names]
-    for line, cells in body:
-        if len(cells) != len(names):
-            fitted = rejoin(cells, layout.separator)
-            if any(map(str.strip, fitted[len(names) :])):
-                raise InputError(
-                    f"{path}, line {line}: {len(fitted)} cells under a header of {len(names)}. "
-                    f"Put quotes around a cell that contains {layout.separator!r}."
-                )
-            cells[:] = (fitted + [""] * len(names))[: len(names)]
-    columns = zip(names, zip(*(cells for _, cells in body), strict=True), strict=True)
-    named: dict[str, Sequence[str]] = {name: cells for name, cells in columns if name}
-    return Table(path, named, [line for line, _ in body], layout.separator)
-
-
-def read_table(path: str | Path, expected: Sequence[str], optional: Sequence[str] = ()) -> Table:
-    """A table whose header has the `expected` columns, in any letter case."""
-    text = read_text(path)
-    wanted = {_key(name) for name in expected}
-    layout = find_layout(text, lambda cells, _: wanted <= set(map(_key, cells)))
-    spaced = layout and layout.separator == " " and '"' not in text
-    if layout is None or (spaced and Path(path).suffix.casefold() in TABULAR):
-        partial = find_layout(text, lambda cells, _: bool(wanted & set(map(_key, cells))))
-        found = partial.header if partial and partial.separator != " " else []
-        missing = ", ".join(name for name in expected if _key(name) not in map(_key, found))
-        has = f" The header has: {', '.join(found[:30])}." if found else ""
-        raise InputError(f"{path}: needs a header with these columns: {missing}.{has}")
-    spelling = {_key(name): name for name in [*optional, *expected] if name not in layout.header}
-    names = [spelling.get(_key(name), name) for name in layout.header]
-    return _read_rows(Path(path), text, layout, names)
-
-
-def read_matrix(path: str | Path) -> Table:
-    """A table of numbers under a header of any names."""
-
-    def is_header(cells: list[str], below: list[str]) -> bool:
-        names = [cell for cell in cells if cell]
-        values = [cell.strip().casefold() for cell in below if cell.strip()]
-        numeric = sum(bool(NUMBER.fullmatch(v)) or v in ("true", "false") for v in values)
-        return (
-            not any(NUMBER.fullmatch(name) for name in names)
-            and (len(values) - len(names) in (0, 1) or len(below) == len(cells))
-            and numeric > 0
-            and numeric >= len(values) // 2
+def _find_header(path: str | Path, fits: Callable[[list[str], list[str]], bool]) -> _Header | None:
+    """The first row that `fits(row, next row)`, under the separator that gives most columns."""
+    top, found = [line.strip(" ") + "\n" for line in islice(read_lines(path), TOP)], []
+    for separator in SEPARATORS:
+        reader = csv.reader(
+            (doubled(line, separator) for line in top), delimiter=separator, skipinitialspace=True
         )
+        filled = {}
+        with suppress(csv.Error):  # under a wrong separator, a cell can be too long for csv
+            for cells in filter(lambda cells: "".join(cells).strip(), reader):
+                filled[reader.line_num] = [cell.strip() for cell in cells]
+        for row, (line, cells) in enumerate(filled.items(), 1):
+            quoted, below = top[line - 1].startswith('"'), list(filled.values())[row:]
+            if fits(names := rejoin(cells, separator), below[0] if below else []):
+                found.append(_Header(separator, line, names, quoted, below))
+                break
+    # Titles are full of spaces, so the space is the last resort.
+    return min(found, key=lambda it: (it.spaced, -it.width, it.line), default=None)
 
-    text = read_text(path)
-    layout = find_layout(text, is_header)
-    if layout is None:
-        raise InputError(f"{path}: needs a header of names, then rows with one number per name.")
-    return _read_rows(Path(path), text, layout, layout.header)
+
+def _read(path: Path, header: _Header, names: list[str], numeric: Collection[str]) -> Table:
+    """The columns that have one of the `names`; an empty name leaves its column out."""
+    for name in filter(None, names):
+        if names.count(name) > 1:
+            raise InputError(f"{path}, line {header.line}: two columns are '{name}'. Keep one.")
+    if not header.below:
+        raise InputError(f"{path}: no rows below the header on line {header.line}.")
+    names = [""] * (header.width - len(names)) + names
+    try:
+        return _parse(path, header, names, numeric, csv.QUOTE_MINIMAL)
+    except StrayQuoteError:
+        if header.separator != "\t" or header.quoted:
+            raise
+    return _parse(path, header, names, numeric, csv.QUOTE_NONE)  # a corpus, where quotes are words
 
 
-def read_sentences(
-    path: str | Path, optional: Sequence[str] = (), column: str = "sentence"
+def _parse(
+    path: Path, header: _Header, names: list[str], numeric: Collection[str], quoting: int
 ) -> Table:
-    """One sentence a line, or a .csv or .tsv table with that `column`."""
-    if Path(path).suffix.casefold() in TABULAR:
-        table = read_table(path, [column], optional)
-        table.text(column, gaps=False)
-        return table
-    lines = {n: line for n, line in enumerate(read_text(path).split("\n"), 1) if line.strip()}
-    if not lines:
-        raise InputError(f"{path}: empty. Write one {column} on each line.")
-    return Table(Path(path), {column: list(lines.values())}, list(lines))
+    import pandas as pd  # late, so that a run claims its folder at once
+
+    marks = decimal_marks(header.below, header.separator)
+    kept = {place: name for place, name in enumerate(names) if name}
+    typed = [place for place in kept if kept[place] in numeric and len(marks) == 1]
+    checked = rows(path, header.separator, header.line, len(names), quoting)
+    parts, lines = [], []
+    while batch := dict(islice(checked, BATCH)):
+        cells = pd.read_csv(
+            io.BytesIO("\n".join(batch.values()).encode()),
+            sep=header.separator,
+            decimal=marks[0],
+            quoting=quoting,
+            skipinitialspace=True,
+            header=None,
+            usecols=list(kept),
+            dtype=dict.fromkeys(kept.keys() - typed, object),
+            na_values={place: ["", "NA"] for place in typed},
+            keep_default_na=False,
+            low_memory=False,
+        )
+        part = Table(path, {kept[n]: cells[n].to_numpy() for n in kept}, list(batch), marks)
+        parts.append([part.numbers(n) if n in numeric else part.columns[n] for n in part.columns])
+        lines += part.lines
+        last = batch[lines[-1]]
+    columns = dict(zip(kept.values(), map(np.concatenate, zip(*parts, strict=True)), strict=True))
+    table = Table(path, columns, lines, marks)
+    refuse_total(table, last.split(header.separator))
+    return table

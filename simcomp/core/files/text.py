@@ -1,26 +1,95 @@
 """Text in, and atomic writes out."""
 
+import io
 import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
+
+from webencodings import iter_decode
 
 from simcomp.errors import InputError
 
+BLOCK = 2**20  # bytes decoded at a time, so that a large table is never in memory whole
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """A file's contents as they are."""
+    with _opened(path) as file:
+        return file.read()
+
 
 def read_text(path: str | Path) -> str:
+    """A file's text, with `\\n` for every kind of line end."""
+    return "".join(_blocks(path))
+
+
+def read_lines(path: str | Path) -> Iterator[str]:
+    """A file's lines without their ends, one by one. A workbook's rows come as lines of TSV."""
+    if Path(path).suffix.casefold() == ".xlsx":
+        yield from _sheet(path)
+        return
+    rest = ""
+    for block in _blocks(path):
+        *lines, rest = (rest + block).split("\n")
+        yield from lines
+    yield rest
+
+
+def quoted(cell: str) -> str:
+    """A cell in quotation marks, as CSV writes it."""
+    return '"' + cell.replace('"', '""') + '"'
+
+
+@contextmanager
+def _opened(path: str | Path) -> Iterator[BinaryIO]:
     try:
-        return Path(path).expanduser().read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
+        with Path(path).expanduser().open("rb") as file:
+            yield file
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
 
 
+def _blocks(path: str | Path) -> Iterator[str]:
+    """The text in pieces: UTF-8, or what the file's byte order mark says."""
+    line_ends, line = io.IncrementalNewlineDecoder(None, translate=True), 1
+    with _opened(path) as file:
+        try:
+            blocks, _ = iter_decode(iter(partial(file.read, BLOCK), b""), "utf-8", errors="strict")
+            for block in map(line_ends.decode, blocks):
+                if "\0" in block:  # pandas would end a cell there
+                    line += block.count("\n", 0, block.index("\0"))
+                    raise InputError(f"{path}, line {line}: not text. Save it as UTF-8.")
+                yield block
+                line += block.count("\n")
+        except UnicodeDecodeError as error:
+            line += error.object.count(b"\n", 0, error.start)
+            raise InputError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
+    yield line_ends.decode("", final=True)
+
+
+def _sheet(path: str | Path) -> Iterator[str]:
+    """The rows of a workbook's first visible sheet, with the values that its formulas last gave."""
+    from openpyxl import load_workbook
+
+    contents = io.BytesIO(read_bytes(path))
+    try:
+        book = load_workbook(contents, read_only=True, data_only=True)
+        sheet = next(sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+        sheet.reset_dimensions()  # some programs state them wrongly
+        rows = [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
+    except Exception:  # a damaged workbook fails in zipfile, in the XML parser or in openpyxl
+        raise InputError(f"{path}: not an Excel workbook. Save it again as .xlsx.") from None
+    width = max(map(len, rows), default=0)
+    for row in rows:
+        yield "\t".join(map(quoted, row + [""] * (width - len(row))))
+
+
 def read_json(path: Path) -> Any:
+    """The value in a JSON file."""
     try:
         return json.loads(read_text(path))
     except json.JSONDecodeError as error:
@@ -40,12 +109,18 @@ def replacing(path: str | Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def write_text(text: str, path: str | Path) -> None:
+def write_bytes(contents: bytes, path: str | Path) -> None:
+    """Write `contents` as they are, whole or not at all."""
     with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="")
+        scratch.write_bytes(contents)
+
+
+def write_text(text: str, path: str | Path) -> None:
+    """Write `text` as UTF-8, whole or not at all."""
+    write_bytes(text.encode(), path)
 
 
 def write_json(value: Any, path: str | Path) -> None:
-    """Strict JSON: a NaN or an infinity becomes null."""
+    """Write strict JSON: a NaN or an infinity becomes null."""
     strict = json.loads(json.dumps(value), parse_constant=lambda _: None)
     write_text(json.dumps(strict, indent=2, ensure_ascii=False) + "\n", path)
