@@ -1,9 +1,19 @@
-"""One look for every figure."""
+"""One look for every figure, which leaves the caller's own matplotlib settings alone.
 
-from typing import Any
+matplotlib reads its global settings whenever something is added to a figure or drawn. So the
+figures and axes that `panels` gives put `STYLE` in force for the length of each of their calls.
+"""
+
+import inspect
+import io
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import wraps
+from typing import Any, TypeVar
 
 import matplotlib
 from cycler import cycler
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]
@@ -20,11 +30,52 @@ STYLE: Any = {
     "text.parse_math": False,  # a word such as $5 stays a word
 }
 
+Class = TypeVar("Class", bound=type)
+_IN_FORCE = ContextVar("style in force", default=False)  # saves setting it again in inner calls
+
+
+def _in_style(method: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(method)
+    def styled(*arguments: Any, **options: Any) -> Any:
+        if _IN_FORCE.get():
+            return method(*arguments, **options)
+        _IN_FORCE.set(True)
+        try:
+            with matplotlib.rc_context(STYLE):
+                return method(*arguments, **options)
+        finally:
+            _IN_FORCE.set(False)
+
+    return styled
+
+
+def _all_in_style(cls: Class) -> Class:
+    for name, member in inspect.getmembers_static(cls):
+        if inspect.isfunction(member) and not name.startswith("_"):
+            setattr(cls, name, _in_style(member))
+    return cls
+
+
+@_all_in_style
+class StyledAxes(Axes):
+    """matplotlib's axes, with `STYLE` in force in every method."""
+
+
+@_all_in_style
+class StyledFigure(Figure):
+    """matplotlib's figure, with `STYLE` in force in every method."""
+
+    def _repr_png_(self) -> bytes:
+        """What a notebook shows, also if pyplot was never imported."""
+        image = io.BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
+
 
 def panels(
     rows: int = 1, columns: int = 1, size: tuple[float, float] = (6.0, 3.2), **shared: Any
 ) -> tuple[Figure, Any]:
     """A figure of `size` inches and its two-dimensional array of axes."""
-    matplotlib.rcParams.update(STYLE)
-    figure = Figure(figsize=size, layout="constrained")
-    return figure, figure.subplots(rows, columns, squeeze=False, **shared)
+    figure = StyledFigure(figsize=size, layout="constrained")
+    styled = {"axes_class": StyledAxes}
+    return figure, figure.subplots(rows, columns, squeeze=False, subplot_kw=styled, **shared)
