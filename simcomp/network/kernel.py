@@ -20,6 +20,8 @@ from simcomp.network.simd import as_exponent, clip, fma, fold, load, splat, stor
 STRIP = 64  # hidden units in one sweep of W_rec
 BLOCK = 16  # output units, as two groups of 8
 LAG = 2  # blocks between the forward and the backward pass
+LOG2_E = 1.4426950408889634
+ROUNDING = 1.5 * 2**23 + 127  # adding it leaves a whole number, plus float32's exponent bias
 
 Lanes = Any
 
@@ -28,17 +30,21 @@ Lanes = Any
 # The clip keeps every product clear of the slow subnormal numbers.
 @inline
 def _logistic(x: Lanes) -> Lanes:
-    power = clip(x * splat(-1.4426950408889634), splat(-40.0), splat(40.0))
-    rounding = splat(1.5 * 2**23 + 127)
+    power = clip(x * splat(-LOG2_E), splat(-40.0), splat(40.0))
+    rounding = splat(ROUNDING)
     r = power - ((power + rounding) - rounding)
-    series = fma(splat(1.5403530e-4), r, splat(1.3333558e-3))
-    series = fma(fma(series, r, splat(9.6181291e-3)), r, splat(5.5504109e-2))
-    series = fma(fma(fma(series, r, splat(0.24022651)), r, splat(0.69314718)), r, splat(1.0))
+    series = fma(splat(1.5403530e-4), r, splat(1.3333558e-3))  # (ln 2)ⁿ/n!, from n = 6 down
+    series = fma(series, r, splat(9.6181291e-3))
+    series = fma(series, r, splat(5.5504109e-2))
+    series = fma(series, r, splat(0.24022651))
+    series = fma(series, r, splat(0.69314718))
+    series = fma(series, r, splat(1.0))
     return splat(1.0) / fma(series, as_exponent(power + rounding), splat(1.0))
 
 
 @inline
 def _each(values: Singles, at: int) -> Lanes:
+    """values[at] in every lane. An unsigned index needs no test for counting from the end."""
     return splat(values[np.uint64(at)])
 
 
@@ -79,6 +85,7 @@ def _recur(
 
 @inline
 def _back(w_out: Singles, at: int, delta: Lanes, hidden: Lanes, error: Lanes) -> Lanes:
+    """Updates 16 weights of one output, and gives `error` plus what they pass back."""
     weights = load(w_out, at)
     store(w_out, at, fma(delta, hidden, weights))
     return fma(delta, weights, error)
@@ -135,16 +142,24 @@ def learn(
     scratch: Singles,
     delta_o: Singles,
 ) -> None:
-    """`real` is 1 for a hidden unit and `rates` is η for an output; both are 0 for padding."""
+    """Trains the weights in place on the `sentences`, in order.
+
+    Args:
+        sentences: The numbers of the sentences to train on.
+        starts: Where each sentence begins in `words`, and where the last one ends.
+        words: The numbers of the words of all sentences.
+        situation: For each sentence, its row of `targets`.
+        targets: The situation vectors, flat.
+        w_in, w_rec, bias, w_out, b_out: The weights, flat and padded.
+        real: 1 for a hidden unit, and 0 for padding.
+        rates: η for an output, and 0 for padding.
+        scratch: Room for five hidden layers.
+        delta_o: Room for one output layer.
+    """
     width, outputs, one = len(bias), len(b_out), splat(1.0)
     units = len(w_rec) // width
-    hidden, context, older, delta_h, error = (
-        scratch[0],
-        scratch[1],
-        scratch[2],
-        scratch[3],
-        scratch[4],
-    )
+    hidden, context, older = scratch[0], scratch[1], scratch[2]  # now, a word ago, two words ago
+    delta_h, error = scratch[3], scratch[4]
     for sentence in sentences:
         target = situation[sentence] * outputs
         for c in range(0, width, 16):
@@ -157,12 +172,12 @@ def learn(
                 store(hidden, c, _logistic(net) * load(real, c))
                 store(error, c, splat(0.0))
             for j in range(0, outputs + LAG * BLOCK, BLOCK):
-                if j >= outputs:
+                if j >= outputs:  # only the backward pass has blocks left
                     if j >= LAG * BLOCK:
                         _group(w_out, hidden, delta_o, error, j, False, True)
                         _group(w_out, hidden, delta_o, error, j + 8, False, True)
                     continue
-                if j < LAG * BLOCK:
+                if j < LAG * BLOCK:  # the backward pass has not begun
                     first = _group(w_out, hidden, delta_o, error, j, True, False)
                     second = _group(w_out, hidden, delta_o, error, j + 8, True, False)
                 else:

@@ -17,11 +17,15 @@ from numba.extending import intrinsic, models, overload, register_model
 from simcomp.core.arrays import Singles
 
 LANES = 16
+CACHE_LINE = 64  # bytes
+MANTISSA = 23  # bits of a float32, below its exponent
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 
 
 class Lanes(types.Type):  # type: ignore[misc]
+    """numba's type for sixteen float32 values in registers."""
+
     def __init__(self) -> None:
         super().__init__("Lanes")
 
@@ -31,15 +35,16 @@ register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind,
 
 
 def aligned(*shape: int) -> Singles:
-    """Zeros that start on a cache line."""
+    """An array of zeros in that shape, which starts on a cache line."""
     size = int(np.prod(shape))
     room = np.zeros(size + LANES, np.float32)
-    start = -room.ctypes.data % 64 // 4
+    start = -room.ctypes.data % CACHE_LINE // room.itemsize
     return room[start : start + size].reshape(shape)
 
 
 def padded(size: int, multiple: int) -> int:
-    return -(-size // multiple) * multiple
+    """The least multiple of `multiple` that is `size` or more."""
+    return (size + multiple - 1) // multiple * multiple
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -49,6 +54,8 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
+    """The sixteen values of `array` from `index` on."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=4)
 
@@ -57,6 +64,8 @@ def load(_: Any, array: Any, index: Any) -> Any:
 
 @intrinsic
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
+    """Writes the lanes of `value` into `array` from `index` on."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _address(context, builder, signature, values), align=4)
 
@@ -95,7 +104,7 @@ def fold(_: Any, a: Any, b: Any) -> Any:
 
 @intrinsic
 def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
-    """a·b + c"""
+    """a·b + c in each lane."""
 
     def body(builder: Any, *values: Any) -> Any:
         kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
@@ -107,6 +116,8 @@ def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
 
 @intrinsic
 def clip(_: Any, value: Any, low: Any, high: Any) -> Any:
+    """Each lane of `value`, but no less than `low` and no more than `high`."""
+
     def body(builder: Any, x: Any, lowest: Any, highest: Any) -> Any:
         x = builder.select(builder.fcmp_ordered("<", x, lowest), lowest, x)
         return builder.select(builder.fcmp_ordered(">", x, highest), highest, x)
@@ -119,7 +130,8 @@ def as_exponent(_: Any, value: Any) -> Any:
     """The float whose exponent field is the lowest bits of `value`."""
 
     def body(builder: Any, x: Any) -> Any:
-        shifted = builder.shl(builder.bitcast(x, _INTEGERS), ir.Constant(_INTEGERS, [23] * LANES))
+        bits = builder.bitcast(x, _INTEGERS)
+        shifted = builder.shl(bits, ir.Constant(_INTEGERS, [MANTISSA] * LANES))
         return builder.bitcast(shifted, _VECTOR)
 
     return _emitting(lanes(lanes), body)
