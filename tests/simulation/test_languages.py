@@ -70,6 +70,9 @@ def test_guards_quotes_and_nested_options():
         ("depth 2\nS -> x S => S", "no sentences"),
         ("depth 20\nS -> x | S1 S2 => a", "over 500,000 sentences"),
         ("depth 21\nS -> x => a", "at most 20"),
+        ("depth 1\nS -> x | x S => a\ndepth 2", "line 3.*one depth"),
+        ("set s = x\nS -> x => some p in s: a\nset s = y", "line 3.*already on line 1"),
+        ("S -> A => A\nA -> x => a\ndefine A = b", "both a part of the phrase and a definition"),
         ("S -> A A => A\nA -> x => a", "A1 and A2"),
         ("S -> [x] => a", "can be empty"),
         ("S -> x\nS -> y => a", "line 2.*'=>'"),
@@ -120,3 +123,19 @@ def test_no_synonym_or_passive_leaks(frank_language, frank_world, split, toy, ri
     for name in ("basic event", "complex event"):
         situations = frank_language.situation
         assert not set(situations[groups[name]]) & set(situations[~groups[name]])
+
+
+def test_a_language_replaces_a_set_for_its_own_rules_below():
+    world = Microworld("set s = x, y\natoms f(s)\ndefine any = some p in s: f(p)")
+    rules = "S -> mine => some p in s: f(p)\nS -> theirs => any\n"
+    language = language_of("set s = x\n" + rules, world)
+    assert means(language, world, "mine", "f(x)")
+    assert means(language, world, "theirs", "f(x) or f(y)")
+    with pytest.raises(InputError, match=r"line 3.*line 1 already uses the world's set 's'"):
+        language_of(rules + "set s = x", world)
+
+
+def test_words_in_any_script_are_composed():
+    world = Microworld("atoms सोती(सीता)")
+    rules = 'S -> Ka\u0308ufer सोती है => Käufer\nKäufer -> सीता | "Jo\u0308rg" => सोती(सीता)'
+    assert language_of(rules, world).texts == ["Jörg सोती है", "सीता सोती है"]

@@ -8,7 +8,8 @@ from experiments.bench.inputs import town
 from simcomp.errors import InputError
 from simcomp.simulation.logic.grounding import parse_formula
 from simcomp.simulation.world import chain
-from simcomp.simulation.world.microworld import Contradiction, Microworld
+from simcomp.simulation.world.conflict import Contradiction
+from simcomp.simulation.world.microworld import Microworld
 from simcomp.simulation.world.observed import ObservedWorld
 from tests.helpers import DATA, ROOT, all_states, random_formula, table
 
@@ -117,3 +118,44 @@ def test_with_observations_possible_means_observed():
     world = ObservedWorld(["a", "b"], rows)
     assert probabilities(world, ["a", "a and b", "b and not a"]).tolist() == [0.75, 0.25, 0]
     assert world.sample(10, np.random.default_rng(0)).mean(axis=0).tolist() == [0.75, 0.25]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "set s = x, y\natoms f(x), f(y), f(z)\nfor p in s: never f(p) end\nset s = z",
+            "line 4, column 5: the set 's' is already on line 1",
+        ),
+        ("set s = x\natoms f(x), f(y)\ndefine d = some p in s: f(p)\nset s = s, y", "on line 1"),
+        ("atoms a\ndefine b = a\nalways b\natoms b", "line 4: 'b' has the name of a definition"),
+        ("atoms f(s)\nset s = a", "already a member"),
+    ],
+)
+def test_no_statement_changes_an_earlier_one(text, message):
+    with pytest.raises(InputError, match=message):
+        Microworld(text)
+
+
+@pytest.mark.parametrize(("factor", "rare"), [("1e-300", "'a'"), ("1e300", "'not a'")])
+def test_an_atom_too_rare_for_a_float_is_not_called_impossible(factor, rare):
+    with pytest.raises(InputError, match=f"{rare} is possible, but"):
+        Microworld(f"atoms a, b\nfactor {factor} if a\nfactor {factor} if a")
+
+
+def test_a_formula_has_probability_0_only_if_it_is_impossible():
+    world = Microworld("atoms a, b, c\nfactor 1e-200 if a\nfactor 1e-200 if b\nnever a and c")
+    assert probabilities(world, ["a", "a and c"]).tolist() == [pytest.approx(5e-201, 1e-9, 0), 0]
+    with pytest.raises(InputError, match="is possible, but"):
+        probabilities(world, ["a and c", "a and b"])
+    names = ", ".join(f"n{k}" for k in range(1100))
+    with pytest.raises(InputError, match="is possible, but"):
+        probabilities(Microworld(f"set s = {names}\natoms on(s)"), ["every x in s: on(x)"])
+
+
+def test_names_in_any_script_and_either_unicode_form():
+    world = Microworld("set लोग = सीता, Jo\u0308rg\natoms जीता(लोग), x₁\nalways जीता(Jörg)")
+    assert list(world.scope.atoms) == ["जीता(सीता)", "जीता(Jörg)", "x₁"]
+    assert probabilities(world, ["जीता(सीता)", "जीता(Jo\u0308rg)"]).tolist() == [0.5, 1]
+    observed = ObservedWorld(["wins(Jo\u0308rg)"], np.array([[True], [False]]))
+    assert probabilities(observed, ["some p in {Jörg}: wins(p)"]).tolist() == [0.5]

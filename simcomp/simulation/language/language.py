@@ -14,11 +14,13 @@ from simcomp.simulation.language.tree import PrefixTree, Words
 from simcomp.simulation.logic.compiler import Function, Logic
 from simcomp.simulation.logic.formula import Formula, disjunction
 
-MAX_SENTENCES = 500_000
+MAX_SENTENCES = 500_000  # some 40 times Frank's language
 MAX_WORDS = 100  # in a sentence
 
 
 class Reading(NamedTuple):
+    """One way to understand a sentence: its words, what they then mean, and a weight."""
+
     words: Words
     meaning: Formula
     weight: float = 1.0
@@ -26,6 +28,12 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True)
 class Language:
+    """All sentences, their weights and situations, and the tree of their prefixes.
+
+    `situation` numbers each sentence's entry in `situations`. `ambiguous` has the readings of
+    each sentence with several that differ. Without formulas, the last three fields are empty.
+    """
+
     sentences: list[Words]  # sorted
     weights: Floats
     situation: Ints  # of each sentence
@@ -54,7 +62,7 @@ class Language:
         return cls(sentences, weighed, np.array(situation), tree, meanings, [*numbers], ambiguous)
 
     def biased(self, length_bias: float) -> "Language":
-        """Each weight times `length_bias` to the power of the sentence's length."""
+        """A copy with each weight times `length_bias` to the power of the sentence's length."""
         with np.errstate(over="ignore"):
             weights = self.weights * length_bias ** np.diff(self.tree.starts)
         if not (weights.min() > 0 and np.isfinite(weights.sum())):
@@ -63,6 +71,7 @@ class Language:
 
     @cached_property
     def texts(self) -> list[str]:
+        """Each sentence as one string, with spaces between its words."""
         return [" ".join(words) for words in self.sentences]
 
     @cached_property
@@ -71,6 +80,7 @@ class Language:
 
         The empty prefix has set 0, which is empty: it says nothing.
         """
+        # Each distinct pair of a prefix and a situation, coded as one number and sorted by prefix.
         count = self.situation.max() + 1
         pairs = np.unique(self.tree.paths * count + self.situation[self.tree.owners])
         ends = np.searchsorted(pairs, np.arange(len(self.tree) + 1) * count).tolist()

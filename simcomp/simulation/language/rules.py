@@ -9,18 +9,29 @@ from lark import Token
 
 from simcomp.errors import InputError, nearest
 from simcomp.simulation.logic.context import Context, Ground
-from simcomp.simulation.logic.grounding import declare, translate
+from simcomp.simulation.logic.declarations import declare, refuse_changed_sets
+from simcomp.simulation.logic.grounding import translate
 from simcomp.simulation.logic.scope import Scope
 from simcomp.simulation.logic.syntax import Node, Source
 
 START = "S"
-MAX_RECURSION = 20
-MAX_OPTIONAL = 12  # brackets in one phrase
+MAX_RECURSION = 20  # the greatest `depth`
+MAX_OPTIONAL = 12  # brackets in one phrase; each doubles its rules
+
+Guard = tuple[str, str, bool]  # two labels, and whether their words must be equal
 
 
 class Part(NamedTuple):
+    """A category within a phrase, and the label by which the phrase's meaning names it."""
+
     label: str  # Person2
     category: str  # Person
+
+
+class _Variant(NamedTuple):
+    items: tuple[str | Part, ...]
+    guards: tuple[Guard, ...]
+    weight: float
 
 
 @dataclass(frozen=True)
@@ -28,7 +39,7 @@ class PhraseRule:
     """One way to say a category, with every optional part either in or out."""
 
     items: tuple[str | Part, ...]
-    guards: tuple[tuple[str, str, bool], ...]  # two labels, and whether their words are equal
+    guards: tuple[Guard, ...]
     weight: float
     parameters: list[str]
     labels: list[str]  # all that the meaning may use
@@ -37,32 +48,54 @@ class PhraseRule:
 
 @dataclass(frozen=True)
 class PhraseRules:
+    """A language's rules by category, and the `name` of their text for messages."""
+
     rules: dict[str, list[PhraseRule]]
     depth: int | None  # how often a category may occur within itself
     name: str
 
 
 def read_rules(source: Source, scope: Scope) -> PhraseRules:
-    scope, depth, statements = scope.copy(), None, []
-    arity: dict[str, int] = {}
-    for statement in source.parse("language").children:
-        if statement.data == "rule":
-            head, parameters = statement.children[0], statement.children[1].children
-            if not head[0].isupper():
-                raise source.error(head, f"a category starts with a capital: {head.capitalize()}.")
-            if arity.setdefault(str(head), len(parameters)) != len(parameters):
-                raise source.error(head, f"'{head}' has {arity[head]} parameters in earlier rules.")
-            statements.append(statement)
-        elif statement.data != "depth":
-            declare(statement, scope, source)
-        elif (depth := int(statement.children[0])) > MAX_RECURSION:
-            raise source.error(statement, f"the depth can be at most {MAX_RECURSION}.")
-    if arity.get(START) != 0:
-        raise InputError(f"{source.name}: needs a rule for sentences: {START} -> words => meaning")
-    rules: dict[str, list[PhraseRule]] = {category: [] for category in arity}
+    """The rules of a language's text, whose meanings may use the names of its world's `scope`."""
+    statements = source.parse("language").children
+    refuse_changed_sets(statements, scope, source)
+    scope = scope.copy()
     for statement in statements:
+        if statement.data in ("set", "define"):
+            declare(statement, scope, source)
+    depth = _depth([statement for statement in statements if statement.data == "depth"], source)
+    written = [statement for statement in statements if statement.data == "rule"]
+    arity = _arities(written, source)
+    rules: dict[str, list[PhraseRule]] = {category: [] for category in arity}
+    for statement in written:
         rules[statement.children[0]] += _rules(statement, arity, scope, source)
     return PhraseRules(rules, depth, source.name)
+
+
+def _depth(statements: list[Node], source: Source) -> int | None:
+    if not statements:
+        return None
+    if len(statements) > 1:
+        raise source.error(statements[1], "a language has one depth, for all its rules. Keep one.")
+    depth = int(statements[0].children[0])
+    if depth > MAX_RECURSION:
+        raise source.error(statements[0], f"the depth can be at most {MAX_RECURSION}.")
+    return depth
+
+
+def _arities(statements: list[Node], source: Source) -> dict[str, int]:
+    """The number of parameters of each category."""
+    arity: dict[str, int] = {}
+    for statement in statements:
+        head, parameters = statement.children[0], statement.children[1].children
+        if not head[0].isupper():
+            example = head.capitalize() if head[0].islower() else f"C{head}"
+            raise source.error(head, f"a category starts with a capital: {example}.")
+        if arity.setdefault(str(head), len(parameters)) != len(parameters):
+            raise source.error(head, f"'{head}' has {arity[head]} parameters in earlier rules.")
+    if arity.get(START) != 0:
+        raise InputError(f"{source.name}: needs a rule for sentences: {START} -> words => meaning")
+    return arity
 
 
 def _item(token: Token, arity: dict[str, int], source: Source) -> str | Part:
@@ -81,30 +114,42 @@ def _choices(items: list[Node | Token]) -> list[tuple[Token, ...]]:
     return [sum(choice, ()) for choice in product(*options)]
 
 
+def _variants(phrase: Node, arity: dict[str, int], source: Source) -> list[_Variant]:
+    """One for each distinct way to say a phrase."""
+    *items, guards, written_weight = phrase.children
+    if len(list(phrase.find_data("optional"))) > MAX_OPTIONAL:
+        raise source.error(phrase, f"over {MAX_OPTIONAL} optional parts. Split the rule.")
+    weight = float(written_weight.children[0]) if written_weight.children else 1.0
+    if not 0 < weight < math.inf:
+        raise source.error(written_weight, "a weight must be above 0, from 1e-300 to 1e300.")
+    said = [tuple(_item(token, arity, source) for token in tokens) for tokens in _choices(items)]
+    labels = [item.label for item in said[-1] if isinstance(item, Part)]  # the last keeps all
+    for label in labels:
+        if labels.count(label) > 1:
+            raise source.error(phrase, f"'{label}' occurs twice. Write {label}1 and {label}2.")
+    checks = tuple(_guard(guard, labels, source) for guard in guards.children)
+    return [_Variant(choice, checks, weight) for choice in dict.fromkeys(said)]
+
+
+def _guard(guard: Node, labels: list[str], source: Source) -> Guard:
+    left, sign, right = guard.children
+    for label in (left, right):
+        if label not in labels:
+            raise source.error(label, f"'{label}' is not in this phrase.{nearest(label, labels)}")
+    return str(left), str(right), sign == "="
+
+
 def _rules(
     statement: Node, arity: dict[str, int], scope: Scope, source: Source
 ) -> list[PhraseRule]:
+    """All the ways to say one written rule. They share its meaning."""
     _, parameters, phrases, body = statement.children
     names = list(map(str, parameters.children))
-    variants = []
-    for phrase in phrases.children:
-        *items, guards, weight = phrase.children
-        if len(list(phrase.find_data("optional"))) > MAX_OPTIONAL:
-            raise source.error(phrase, f"over {MAX_OPTIONAL} optional parts. Split the rule.")
-        factor = float(weight.children[0]) if weight.children else 1.0
-        if not 0 < factor < math.inf:
-            raise source.error(weight, "a weight must be above 0.")
-        said = [tuple(_item(t, arity, source) for t in tokens) for tokens in _choices(items)]
-        labels = [item.label for item in said[-1] if isinstance(item, Part)]
-        if twice := next((label for label in labels if labels.count(label) > 1), None):
-            raise source.error(phrase, f"'{twice}' occurs twice. Write {twice}1 and {twice}2.")
-        tests = [guard.children for guard in guards.children]
-        for label in (label for a, _, b in tests for label in (a, b) if label not in labels):
-            raise source.error(label, f"'{label}' is not in this phrase.{nearest(label, labels)}")
-        checks = tuple((str(a), str(b), sign == "=") for a, sign, b in tests)
-        variants += [(choice, checks, factor) for choice in dict.fromkeys(said)]
-    parts = {it.label: arity[it.category] for v in variants for it in v[0] if isinstance(it, Part)}
-    if clash := next((name for name in names if name in parts), None):
-        raise source.error(statement, f"'{clash}' is both a parameter and a part. Rename one.")
+    variants = [each for phrase in phrases.children for each in _variants(phrase, arity, source)]
+    items = (item for variant in variants for item in variant.items)
+    parts = {item.label: arity[item.category] for item in items if isinstance(item, Part)}
+    for name in names:
+        if name in parts:
+            raise source.error(statement, f"'{name}' is both a parameter and a part. Rename one.")
     meaning = translate(body, Context(scope, source, frozenset(names), parts))
     return [PhraseRule(*variant, names, list(parts), meaning) for variant in variants]

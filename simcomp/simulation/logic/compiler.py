@@ -12,7 +12,8 @@ from simcomp.errors import InputError
 from simcomp.simulation.logic.diagram import Diagram
 from simcomp.simulation.logic.formula import Formula
 
-MAX_NODES = 4_000_000
+MAX_NODES = 4_000_000  # a few hundred megabytes
+FULL = 0.75  # with this share of the nodes in use, most time would go to freeing the rest
 
 Function = BDDFunction
 
@@ -34,14 +35,17 @@ class Logic:
         self.true, self.false = self._manager.true(), self._manager.false()
 
     def apply(self, operation: Callable[..., Function], *operands: object) -> Function:
-        """Out of nodes, it frees the unused ones; it goes on if that leaves room to work."""
+        """The result of an operation on functions.
+
+        Out of nodes, it frees the unused ones and tries again. If too few are free: `TooLarge`.
+        """
         try:
             return operation(*operands)
         except DDMemoryError:
             self._compiled.clear()
             self._manager.gc()
         try:
-            if self._manager.num_inner_nodes() < 0.75 * self._capacity:
+            if self._manager.num_inner_nodes() < FULL * self._capacity:
                 return operation(*operands)
         except DDMemoryError:
             pass
@@ -51,15 +55,19 @@ class Logic:
         )
 
     def compile(self, formula: Formula) -> Function:
-        if (known := self._compiled.get(formula)) is None:
+        """The function that a formula states. Equivalent formulas give equal functions."""
+        known = self._compiled.get(formula)
+        if known is None:
             operands = [self.compile(operand) for operand in formula.operands]
             known = self._compiled[formula] = self._combine(formula, operands)
         return known
 
     def all_of(self, functions: Iterable[Function]) -> Function:
+        """The conjunction of the functions."""
         return reduce(lambda a, b: self.apply(and_, a, b), _bottom_up(functions), self.true)
 
     def any_of(self, functions: Iterable[Function]) -> Function:
+        """The disjunction of the functions."""
         return reduce(lambda a, b: self.apply(or_, a, b), _bottom_up(functions), self.false)
 
     def _combine(self, formula: Formula, operands: list[Function]) -> Function:
@@ -74,6 +82,9 @@ class Logic:
                 return self.apply(Function.__invert__, *operands)
             case "iff":
                 return self.apply(Function.equiv, *operands)
+        return self._count(formula, operands)
+
+    def _count(self, formula: Formula, operands: list[Function]) -> Function:
         # at_least[k]: k or more of the operands so far are true
         bound = min(formula.bound, len(operands) + 1)
         at_least = [self.true] + [self.false] * (bound + 1)
@@ -86,21 +97,25 @@ class Logic:
         return self.apply(at_least[bound + 1].ite, self.false, enough)
 
     def flatten(self, functions: Iterable[Function]) -> Diagram:
+        """The functions as arrays, with one root for each."""
         index = {self.false: 0, self.true: 1}
         roots = [index.setdefault(function, len(index)) for function in functions]
         queue = list(index)[2:]
         rows = [(len(self.variables), 0, 0), (len(self.variables), 1, 1)]
-        for node in queue:
-            children = []
-            for child in node.cofactors() or ():
-                children.append(number := index.setdefault(child, len(index)))
-                if number == len(queue) + 2:
+        for node in queue:  # which grows as new nodes are met
+            children = node.cofactors()
+            assert children is not None
+            for child in children:
+                if child not in index:
+                    index[child] = len(index)
                     queue.append(child)
-            rows.append((node.node_level() or 0, children[1], children[0]))
+            if_true, if_false = children
+            rows.append((node.node_level() or 0, index[if_false], index[if_true]))
         level, low, high = np.array(rows).T
         return Diagram(self.variables, level, low, high, np.array(roots, dtype=np.int64))
 
     def diagram(self, formulas: Iterable[Formula]) -> Diagram:
+        """The formulas compiled and flattened, with one root for each."""
         return self.flatten(map(self.compile, formulas))
 
 

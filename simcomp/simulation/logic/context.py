@@ -20,12 +20,14 @@ Ground = Callable[[Bindings], Formula]
 
 @dataclass(frozen=True)
 class Context:
+    """The names that a place in a formula may use, and the text that it stands in."""
+
     scope: Scope
     source: Source
     variables: frozenset[str] = frozenset()
     parts: Mapping[str, int] = field(default_factory=dict)  # with their numbers of parameters
     repeats: int = 1  # how often the enclosing quantifiers ground this place
-    work: list[int] = field(default_factory=lambda: [0])
+    work: list[int] = field(default_factory=lambda: [0])  # one total, shared by inner contexts
 
     def bind(self, node: Node) -> tuple["Context", Extend]:
         """The context inside a quantifier, and the bindings that it ranges over."""
@@ -42,18 +44,21 @@ class Context:
         return inner, lambda outer: (outer | row for row in rows)
 
     def domain(self, node: Node, width: int) -> Members:
+        """The members of a named or listed set, each of which must have `width` names."""
         (item,) = node.children
         if isinstance(item, Token):
             members = self.scope.named_set(item, self.source)
         else:
+            constants_only = replace(self, variables=frozenset())
             for name in item.scan_values(lambda name: name not in self.scope.sets):
-                replace(self, variables=frozenset()).name(name)
+                constants_only.name(name)  # refuses an unknown one
             members = self.scope.members(item, self.source)
         if len(members[0]) != width:
             raise self.source.error(node, f"each member has {len(members[0])} names, not {width}.")
         return members
 
     def name(self, token: Token) -> Callable[[Bindings], str]:
+        """The function from bindings to the individual that a variable or a constant stands for."""
         name = str(token)
         if name in self.variables:
             return lambda bound: bound[name]
@@ -63,6 +68,7 @@ class Context:
         return lambda _: name
 
     def spend(self, node: Node, amount: int) -> None:
+        """Counts `amount` more parts of the written-out formula, and refuses too many."""
         self.work[0] += amount
         if self.work[0] > MAX_SIZE:
             raise self.source.error(

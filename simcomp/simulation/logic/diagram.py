@@ -12,7 +12,11 @@ CELLS = 2**23  # values held at once
 
 @dataclass(frozen=True)
 class Diagram:
-    """Several formulas, sharing nodes. Node 0 is false and node 1 is true."""
+    """Several formulas, sharing nodes. Node 0 is false and node 1 is true.
+
+    A node tests the variable at its `level`, and leads to `low` if that is false and to `high` if
+    it is true. Each formula starts at one of the `roots`.
+    """
 
     variables: list[str]  # by level
     level: Ints  # len(variables) for nodes 0 and 1
@@ -21,7 +25,7 @@ class Diagram:
     roots: Ints
 
     def levels(self) -> list[Ints]:
-        """The nodes at each level."""
+        """For each variable in turn, the nodes that test it."""
         order = np.argsort(self.level, kind="stable")
         ends = np.searchsorted(self.level[order], np.arange(1, len(self.variables) + 1))
         return np.split(order, ends)[:-1]
@@ -40,7 +44,10 @@ class Diagram:
     # μ(node) = μ(atom)·μ(high) + (1 − μ(atom))·μ(low): exact for independent atoms. Nothing
     # is subtracted from a result, so beliefs of 1e-50 keep their digits.
     def evaluate(self, atoms: list[str], vectors: Floats) -> Iterator[tuple[slice, Floats]]:
-        """For each block of dimensions (the rows of `vectors`), the values of the roots."""
+        """The values of the formulas, given the atoms' `vectors` as (dimension, atom).
+
+        Yields a slice of the dimensions at a time, with its values as (formula, dimension).
+        """
         column = {name: j for j, name in enumerate(atoms)}
         levels = [(column[v], n) for v, n in zip(self.variables, self.levels(), strict=True)]
         step = max(1, CELLS // len(self.level))

@@ -7,13 +7,16 @@ from functools import lru_cache
 from simcomp.errors import InputError
 
 MAX_SIZE = 2_000_000  # atoms and connectives, written out
-MAX_DEPTH = 100
+MAX_DEPTH = 100  # keeps recursion over a formula within Python's limit
 COUNTS = ("at least", "at most", "exactly")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Formula:
-    """Compared by identity; `Logic` decides equivalence."""
+    """An atom, a constant, or an operator over formulas.
+
+    Formulas are compared by identity; `Logic` decides equivalence.
+    """
 
     operator: str  # true, false, atom, not, and, or, iff, or one of COUNTS
     operands: tuple["Formula", ...] = ()
@@ -23,6 +26,7 @@ class Formula:
     depth: int = 1
 
     def atoms(self) -> set[str]:
+        """The names of the atoms that occur in it."""
         return {self.name} if self.name else set().union(*(f.atoms() for f in self.operands))
 
     def __str__(self) -> str:
@@ -38,6 +42,7 @@ TRUE, FALSE = Formula("true"), Formula("false")
 
 
 def atom(name: str) -> Formula:
+    """The formula that says that the atom `name` is true."""
     return Formula("atom", name=name)
 
 
@@ -52,12 +57,14 @@ def _compound(operator: str, operands: tuple[Formula, ...], bound: int = 0) -> F
 
 
 def negation(formula: Formula) -> Formula:
+    """Not `formula`. A double negation cancels."""
     if formula.operator in ("true", "false"):
         return FALSE if formula is TRUE else TRUE
     return formula.operands[0] if formula.operator == "not" else _compound("not", (formula,))
 
 
 def _join(operator: str, formulas: Iterable[Formula], unit: Formula, zero: Formula) -> Formula:
+    """One flat `and` or `or`. An operand `unit` changes nothing, and `zero` decides the whole."""
     operands: list[Formula] = []
     for formula in formulas:
         if formula is zero:
@@ -72,16 +79,20 @@ def _join(operator: str, formulas: Iterable[Formula], unit: Formula, zero: Formu
 
 
 def conjunction(formulas: Iterable[Formula]) -> Formula:
+    """All of the formulas. Of none, true."""
     return _join("and", formulas, TRUE, FALSE)
 
 
 def disjunction(formulas: Iterable[Formula]) -> Formula:
+    """At least one of the formulas. Of none, false."""
     return _join("or", formulas, FALSE, TRUE)
 
 
 def equivalence(left: Formula, right: Formula) -> Formula:
+    """`left` if and only if `right`."""
     return _compound("iff", (left, right))
 
 
 def count(operator: str, bound: int, formulas: Iterable[Formula]) -> Formula:
+    """At least, at most or exactly `bound` of the formulas, as `operator` says."""
     return _compound(operator, tuple(formulas) or (FALSE,), bound)

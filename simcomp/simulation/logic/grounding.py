@@ -12,17 +12,18 @@ from simcomp.errors import nearest
 from simcomp.simulation.logic import formula as f
 from simcomp.simulation.logic.context import Bindings, Context, Extend, Ground
 from simcomp.simulation.logic.formula import FALSE, MAX_DEPTH, TRUE, Formula
-from simcomp.simulation.logic.scope import Definition, Scope
+from simcomp.simulation.logic.scope import Scope
 from simcomp.simulation.logic.syntax import Node, Source
 
 
 def translate(node: Node, context: Context, depth: int = 1) -> Ground:
+    """Checks a formula's tree, and gives the function from its variables' values to the formula."""
     _refuse_depth(node, context, depth)
     context.spend(node, context.repeats)
     children: list[Any] = node.children
 
-    def inner(nodes: list[Node], within: Context = context) -> list[Ground]:
-        return [translate(child, within, depth + 1) for child in nodes]
+    def inner(nodes: list[Node]) -> list[Ground]:
+        return [translate(child, context, depth + 1) for child in nodes]
 
     match node.data:
         case "term":
@@ -52,23 +53,37 @@ def translate(node: Node, context: Context, depth: int = 1) -> Ground:
         case "count_of":
             operands, counted = inner(children[2:]), _counter(node)
             return lambda bound: counted(operand(bound) for operand in operands)
-    within, extend = context.bind(children[-2])
-    (body,) = inner(children[-1:], within)
+    return _quantified(node, context, depth)
+
+
+def _quantified(node: Node, context: Context, depth: int) -> Ground:
+    """`some`, `every` or a count, over the members of sets."""
+    within, extend = context.bind(node.children[-2])
+    body = translate(node.children[-1], within, depth + 1)
+    join: Callable[[Any], Formula]
     if node.data == "some":
-        extend = _narrowed(node, context, extend)
-    over = {"some": f.disjunction, "every": f.conjunction}.get(node.data) or _counter(node)
-    return lambda bound: over(map(body, extend(bound)))
+        join, extend = f.disjunction, _narrowed(node, context, extend)
+    elif node.data == "every":
+        join = f.conjunction
+    else:
+        join = _counter(node)
+    return lambda bound: join(map(body, extend(bound)))
 
 
 def _narrowed(node: Node, context: Context, extend: Extend) -> Extend:
-    """In `some p in person: Name(p) and …`, a phrase's few members are found once for all."""
-    (variable, _), *more = (binding.children for binding in node.children[0].children)
-    first = node.children[1].children[0] if node.children[1].data == "conjunction" else None
-    if more or not first or first.data != "term" or first.children[0] not in context.parts:
+    """In `some p in person: Name(p) and …`, a phrase's few members are found once for all.
+
+    Any other `some` ranges over all of `extend`.
+    """
+    bindings, body = node.children
+    if len(bindings.children) > 1 or body.data != "conjunction":
         return extend
-    label, name = str(first.children[0]), str(variable)
+    variable, first = bindings.children[0].children[0], body.children[0]
+    if first.data != "term" or first.children[0] not in context.parts:
+        return extend
     if [argument.children for argument in first.children[1:]] != [[variable]]:
         return extend
+    label, name = str(first.children[0]), str(variable)
 
     @lru_cache(maxsize=4096)
     def members(meaning: Callable[[str], Formula]) -> list[Bindings]:
@@ -97,43 +112,52 @@ def template(node: Node, context: Context, depth: int = 1) -> str:
 
 
 def _term(node: Node, context: Context, depth: int) -> Ground:
-    head, *arguments = node.children
-    name, atoms = str(head), context.scope.atoms
+    """A term is a part of the phrase, a definition or an atom."""
+    name = str(node.children[0])
     definition = context.scope.definitions.get(name)
-    if name in context.parts or definition:
-        wanted = len(definition.parameters) if definition else context.parts[name]
-        if len(arguments) != wanted or any(len(a.children) > 1 for a in arguments):
-            raise context.source.error(node, f"'{name}' takes {wanted} plain names as arguments.")
-        values = [context.name(a.children[0]) for a in arguments]
-        if definition is None:
-            return lambda bound: bound[name](*[value(bound) for value in values])
-        names = definition.parameters
-        within = replace(context, source=definition.source, variables=frozenset(names), parts={})
-        body = translate(definition.body, within, depth + 1)
-        return lambda bound: body({n: v(bound) for n, v in zip(names, values, strict=True)})
-    fill = template(node, context).format
+    if name in context.parts:
+        if definition:
+            raise context.source.error(
+                node, f"'{name}' is both a part of the phrase and a definition. Rename one."
+            )
+        values = _arguments(node, context, context.parts[name])
+        return lambda bound: bound[name](*[value(bound) for value in values])
+    if definition is None:
+        return _atom(node, context)
+    names = definition.parameters
+    values = _arguments(node, context, len(names))
+    within = replace(
+        context,
+        scope=definition.scope,
+        source=definition.source,
+        variables=frozenset(names),
+        parts={},
+    )
+    body = translate(definition.body, within, depth + 1)
+    return lambda bound: body({n: value(bound) for n, value in zip(names, values, strict=True)})
+
+
+def _arguments(node: Node, context: Context, wanted: int) -> list[Callable[[Bindings], str]]:
+    name, *arguments = node.children
+    if len(arguments) != wanted or any(len(argument.children) > 1 for argument in arguments):
+        raise context.source.error(node, f"'{name}' takes {wanted} plain names as arguments.")
+    return [context.name(argument.children[0]) for argument in arguments]
+
+
+def _atom(node: Node, context: Context) -> Ground:
+    atoms, fill = context.scope.spelled, template(node, context).format
 
     def ground(bound: Bindings) -> Formula:
-        if found := atoms.get(text := fill(bound)):
-            return found
+        text = fill(bound)
+        if text in atoms:
+            return atoms[text]
         hint = nearest(text, [*atoms, *context.parts, *context.scope.definitions])
         raise context.source.error(node, f"there is no atom '{text}'.{hint}")
 
     return ground
 
 
-def declare(statement: Node, scope: Scope, source: Source) -> None:
-    """Add a `set` or a `define` to the scope."""
-    if statement.data == "set":
-        return scope.add_set(statement, source)
-    name, parameters, body = statement.children
-    if name in scope.definitions or any(a.partition("(")[0] == name for a in scope.atoms):
-        raise source.error(name, f"'{name}' is already an atom or a definition. Rename it.")
-    names = list(map(str, parameters.children))
-    translate(body, Context(scope, source, frozenset(names)))
-    scope.definitions[str(name)] = Definition(names, body, source)
-
-
 def parse_formula(text: str, scope: Scope, where: str = "") -> Formula:
+    """The formula that `text` states with the names of `scope`. Messages place it at `where`."""
     source = Source(text, where or f"'{text[:80]}'", numbered=False)
     return translate(source.parse("lone").children[0], Context(scope, source))({})

@@ -1,5 +1,6 @@
 """From text to a syntax tree, with errors that give their place."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ Node = Any  # a lark Tree: `data` names its rule in notation.lark
 
 _DESCRIPTIONS = {
     "HEAD": "a rule",
+    "P": "'P('",
     "COUNT": "a count",
     "NAME": "a name",
     "WORD": "a word",
@@ -25,14 +27,22 @@ _DESCRIPTIONS = {
 
 @cache
 def _parser(start: str) -> Lark:
-    grammar = Path(__file__).with_name("notation.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", start=start, propagate_positions=start == "world")
+    notation = Path(__file__).with_name("notation.lark").read_text(encoding="utf-8")
+    quoted = start == "world"  # messages quote a world's laws, and so need their extent
+    return Lark(notation, parser="lalr", start=start, regex=True, propagate_positions=quoted)
+
+
+def composed(text: str) -> str:
+    """The text in the form of `simcomp.core.text.composed`, whose module would load pandas."""
+    return unicodedata.normalize("NFC", text)
 
 
 def first_token(node: Node | Token) -> Token | None:
+    """The leftmost token under a node, which gives its place. None if it has none."""
     stack: list[Any] = [node]
     while stack:
-        if isinstance(item := stack.pop(), Token):
+        item = stack.pop()
+        if isinstance(item, Token):
             return item
         stack += reversed(item.children)
     return None
@@ -40,13 +50,20 @@ def first_token(node: Node | Token) -> Token | None:
 
 @dataclass(frozen=True)
 class Source:
-    """A text, and what to call it in messages: a file's name, or a file's name and line."""
+    """A text, and what to call it in messages: a file's name, or a file's name and line.
+
+    The text is kept in Unicode's composed form. Messages give line and column if it is `numbered`.
+    """
 
     text: str
     name: str
     numbered: bool = True
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", composed(self.text))
+
     def error(self, at: Node | Token, message: str) -> InputError:
+        """An error to raise, with the `message` after the place of `at`."""
         token = first_token(at)
         return self._error(token and token.line, token and token.column, message)
 
@@ -55,7 +72,7 @@ class Source:
         return InputError(f"{self.name}{place}: {message}")
 
     def parse(self, start: str) -> Node:
-        """`start` is world, language or lone (a single formula)."""
+        """The syntax tree of the text. `start` is world, language or lone (a single formula)."""
         parser = _parser(start)
         try:
             return parser.parse(self.text)

@@ -3,7 +3,10 @@
 import numpy as np
 
 from simcomp.core.arrays import Bools, Floats, Ints
+from simcomp.core.defaults import defaults
 from simcomp.core.jit import kernel
+
+DEFAULT = defaults("space/competitive")
 
 
 # The winner w minimises Σ_p |S_p − W_pw| − b_w. For a binary state S that distance is
@@ -21,13 +24,14 @@ def _epoch(
     alpha: float,
     beta: float,
 ) -> None:
+    """One pass over the states. `totals` holds each unit's Σ_p W; `half` and `true` are scratch."""
     atoms, units = weights.shape
     for s in order:
-        count = 0
+        count = 0  # the true atoms are listed without a branch, which would often be mispredicted
         for p in range(atoms):
             true[count] = p
             count += states[s, p]
-        for u in range(units):
+        for u in range(units):  # half of each unit's distance less its bias
             half[u] = 0.5 * (totals[u] - biases[u])
         for k in range(count):
             p = true[k]
@@ -50,14 +54,25 @@ def competitive_layer(
     states: Bools,
     rng: np.random.Generator,
     *,
-    dimensions: int = 150,
-    epochs: int = 20,
-    alpha: float = 0.1,
-    beta: float = 8e-5,
-    decay: float = 0.9,
-    shuffle: bool = True,
+    dimensions: int = DEFAULT["dimensions"],
+    epochs: int = DEFAULT["epochs"],
+    alpha: float = DEFAULT["alpha"],
+    beta: float = DEFAULT["beta"],
+    decay: float = DEFAULT["decay"],
+    shuffle: bool = DEFAULT["shuffle"],
 ) -> Floats:
-    """The weights: one row for each dimension, one column for each atom."""
+    """Trains the layer, and gives its weights: a row for each dimension, a column for each atom.
+
+    Args:
+        states: Samples of the world: a row for each state, a column for each atom.
+        rng: Shuffles the states.
+        dimensions: The number of units that compete.
+        epochs: How often every state is shown.
+        alpha: The learning rate of the weights.
+        beta: The learning rate of the biases.
+        decay: What both rates are multiplied by after each epoch.
+        shuffle: Whether each epoch takes the states in a new order.
+    """
     states = np.ascontiguousarray(states, dtype=bool)
     weights = np.full((states.shape[1], dimensions), 0.5)
     totals, biases = weights.sum(axis=0), np.ones(dimensions)

@@ -11,12 +11,14 @@ from simcomp.simulation.logic.scope import Scope
 
 
 class World(Protocol):
+    """What the rest of simcomp needs of a world: its names, its number of `states`, and these."""
+
     scope: Scope
     logic: Logic  # makes the diagrams that `probabilities` takes
     states: int
 
     def probabilities(self, diagram: Diagram) -> Floats:
-        """The exact probability of each root."""
+        """The exact probability of each formula of a diagram that `logic` made."""
 
     def sample(self, count: int, rng: np.random.Generator) -> Bools:
-        """One row for each state, one column for each atom of the scope."""
+        """At least `count` states: a row for each, and a column for each atom of the scope."""

@@ -1,89 +1,75 @@
 """A world given by laws: P(state) ∝ the product of the factors whose condition holds in it."""
 
-from collections import defaultdict
-from contextlib import suppress
-
 import numpy as np
 
 from simcomp.core.arrays import Bools, Floats
 from simcomp.errors import InputError
-from simcomp.simulation.logic.compiler import Function, Logic, TooLarge
+from simcomp.simulation.logic.compiler import Logic, TooLarge
 from simcomp.simulation.logic.diagram import Diagram
-from simcomp.simulation.logic.formula import atom, equivalence
 from simcomp.simulation.logic.syntax import Source
 from simcomp.simulation.world import chain
-from simcomp.simulation.world.laws import Law, read_laws
-from simcomp.simulation.world.ordering import candidates
-
-BUDGETS = (200_000, 2_000_000)  # nodes; every order is tried cheaply before any is tried at length
-Compiled = tuple[Logic, Function, dict[str, float]]  # all laws joined, and each factor's weight
-
-
-class Contradiction(InputError):
-    def __init__(self, message: str, conflict: tuple[str, ...] = ()) -> None:
-        super().__init__(message)
-        self.conflict = conflict
+from simcomp.simulation.world.conflict import contradiction, unmet
+from simcomp.simulation.world.laws import SMALLEST, read_laws
+from simcomp.simulation.world.weighing import layers_of, log_weights_of
 
 
 class Microworld:
+    """The `World` that a text in the notation describes. `name` stands for it in messages.
+
+    Raises:
+        Contradiction: If its laws cannot all hold.
+        InputError: If the text is faulty, or the world is past a limit.
+    """
+
     def __init__(self, text: str, name: str = "world") -> None:
+        self.name = name
         self.scope, laws = read_laws(Source(text, name))
         try:
-            logic, joint, factors = _compile_in_some_order(list(self.scope.atoms), laws)
-            if not joint.satisfiable():
-                raise _contradiction(name, logic.variables, laws)
-            self._chain = chain.chain_of(logic.flatten([joint]), factors)
+            layers = layers_of(list(self.scope.atoms), laws)
+            order = [variable for variable in layers.variables if variable in self.scope.atoms]
+            if not layers.accepting.any():
+                raise contradiction(name, order, laws)
+            log_weights = log_weights_of(layers, laws)
         except TooLarge as error:
             raise TooLarge(f"{name}: {error}") from None
-        self.states: int = joint.sat_count(len(logic.variables))
-        self.logic = Logic([variable for variable in logic.variables if variable not in factors])
+        if log_weights is None:
+            raise unmet(name, order, laws)
+        self._chain, self._possible = chain.chains_of(layers, log_weights, self.scope.atoms)
+        self.states = layers.count_states(log_weights)
+        self.logic = Logic(order)
+        self._refuse_rare_atoms()
+        # No state is less likely than the least likely choices of all steps together.
+        choices = zip(self._chain, self._possible, strict=True)
+        rarest = [step.probability[allowed.probability].min() for step, allowed in choices]
+        self._may_underflow = np.prod(rarest) < SMALLEST
 
     def probabilities(self, diagram: Diagram) -> Floats:
-        return chain.probabilities(self._chain, diagram)
+        """The exact probability of each root. It is 0 only for what is impossible."""
+        found = chain.probabilities(self._chain, diagram)
+        vanishing = diagram.roots[found < SMALLEST]
+        if self._may_underflow and len(vanishing):
+            possible = chain.probabilities(self._possible, diagram.select(vanishing))
+            if possible.any():
+                raise self._too_rare("a combination of atoms")
+        return found
 
     def sample(self, count: int, rng: np.random.Generator) -> Bools:
+        """`count` independent states, as (state, atom), with the atoms in the scope's order."""
         levels = [self.logic.level[name] for name in self.scope.atoms]
         return np.ascontiguousarray(chain.sample(self._chain, count, rng)[levels].T)
 
+    def _refuse_rare_atoms(self) -> None:
+        for name, step, allowed in zip(
+            self.logic.variables, self._chain, self._possible, strict=True
+        ):
+            rare = (step.probability * step.reach).sum(axis=1) < SMALLEST
+            possible = (allowed.probability & allowed.reach).any(axis=1)
+            if_false, if_true = rare & possible
+            if if_false or if_true:
+                raise self._too_rare(f"'{name}'" if if_true else f"'not {name}'")
 
-def _compile(order: list[str], laws: list[Law], budget: int) -> Compiled:
-    """Each factor is a variable, true when its condition is, placed after that condition."""
-    level = {name: n for n, name in enumerate(order)}
-    formulas, factors, after = [], {}, defaultdict(list)
-    for n, law in enumerate(laws):
-        if law.factor is None:
-            formulas.append(law.formula)
-        elif atoms := law.formula.atoms():
-            factors[name := f"factor {n}"] = law.factor
-            after[max(atoms, key=level.__getitem__)].append(name)
-            formulas.append(equivalence(atom(name), law.formula))
-    logic = Logic([v for name in order for v in (name, *after[name])], budget)
-    return logic, logic.all_of(map(logic.compile, formulas)), factors
-
-
-def _compile_in_some_order(atoms: list[str], laws: list[Law]) -> Compiled:
-    for budget in BUDGETS:
-        tried = []
-        for order in candidates(atoms, [law.formula for law in laws]):
-            with suppress(TooLarge):
-                if order not in tried:
-                    return _compile(order, laws, budget)
-            tried.append(order)
-    raise TooLarge(
-        f"the decision diagram needs over {BUDGETS[-1]:,} nodes. "
-        "Use fewer atoms, or fewer laws that tie different individuals together."
-    )
-
-
-def _contradiction(name: str, order: list[str], laws: list[Law]) -> Contradiction:
-    from simcomp.simulation.world.conflict import smallest_conflict  # loads SciPy's solvers
-
-    logic, constraints = Logic(order), [law for law in laws if law.factor is None]
-    problem = f"{name}: no state meets all constraints."
-    try:
-        found, fewest = smallest_conflict(logic, [logic.compile(c.formula) for c in constraints])
-    except (TooLarge, TimeoutError):
-        return Contradiction(f"{problem} Too many are involved to list; try smaller sets.")
-    labels = tuple(constraints[k].label for k in found)
-    kind = "a smallest set that conflicts" if fewest else "a conflicting set with none to spare"
-    return Contradiction("\n  ".join([f"{problem} Change one of {kind}:", *labels]), labels)
+    def _too_rare(self, what: str) -> InputError:
+        return InputError(
+            f"{self.name}: {what} is possible, but its probability is under {SMALLEST}, too small "
+            "to compute with. Use factors nearer to 1, or rule it out with 'never'."
+        )

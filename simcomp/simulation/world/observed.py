@@ -10,6 +10,8 @@ from simcomp.simulation.world.ordering import by_argument
 
 
 class ObservedWorld:
+    """The `World` of `observations` as (state, atom). `name` stands for them in messages."""
+
     def __init__(self, atoms: list[str], observations: Bools, name: str = "observations") -> None:
         self.scope = Scope.of(atoms, name)
         self.logic = Logic(by_argument(atoms))
@@ -18,6 +20,7 @@ class ObservedWorld:
         self.states = len(self._distinct)
 
     def probabilities(self, diagram: Diagram) -> Floats:
+        """The share of the observations in which each formula of the diagram holds."""
         blocks = diagram.evaluate(list(self.scope.atoms), self._distinct.astype(float))
         counts = np.sum([values @ self._counts[rows] for rows, values in blocks], axis=0)
         return counts / len(self.observations)
