@@ -1,21 +1,25 @@
-"""A grammar as arrays of rules with at most two children, weighted for entropy.
+"""A grammar as arrays of rules with at most two children, weighted in the entropy semiring."""
 
-A probability p is held as the complex number p^(1 + iε) ≈ p + iε·p·ln p. Sums and products of
-these carry Σ p·ln p beside Σ p, exactly to rounding: they are the entropy semiring, in a type
-that every library can compute with.
-"""
-
-from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from simcomp.core.arrays import Ints
+from simcomp.errors import InputError
 from simcomp.grammars.linear import matrix, solve
-from simcomp.grammars.semiring import EPSILON, Weights
+from simcomp.grammars.messages import listing
+from simcomp.grammars.semiring import Weights, total_weight, weight_of
 from simcomp.pcfg.grammar import Grammar
-from simcomp.pcfg.rules import Word
+from simcomp.pcfg.lexicon import Lexicon, make_lexicon, word_lists
+from simcomp.pcfg.rules import Rule, Symbol, Word
+
+# A drop is the difference of two entropies, each of which has 16 digits.
+MAX_ENTROPY = 1e9
+# The entropy of the empty derivations loses twice as many digits as their mean size has.
+MAX_EMPTY_SIZE = 10_000
+NEWTON_STEPS = 200  # each gains at least a bit, and most double the digits
+ROUNDING = 1e-15
 
 
 class Binary(NamedTuple):
@@ -29,51 +33,64 @@ class Binary(NamedTuple):
     left: Ints
     right: Ints
     weight: Weights
-    lexicon: sparse.csr_array  # word × symbol: the weight of symbol → word
-    total: Weights  # of all derivations from a symbol: 1 − iε·entropy
-    named: int
+    lexicon: Lexicon
+    total: Weights  # of all derivations from a symbol
+    named: list[Symbol | None]
     start: int
 
 
 def binarise(grammar: Grammar) -> Binary:
+    """The grammar with each rule X → A B C split into X → A ⟨B C⟩ and ⟨B C⟩ → B C."""
     entropies = grammar.entropies("nats")
-    inner = [s for r in grammar.rules if len(r.body) > 1 for s in r.body if isinstance(s, Word)]
-    index: dict[Hashable, int] = {s: n for n, s in enumerate([None, *entropies, *sorted({*inner})])}
-    named, entropy = len(index), [0.0, *entropies.values()]
-    entropy += [0.0] * (named - len(entropy))
-    row = {word: number for number, word in enumerate(grammar.words)}
-    lexical = [(row[word.text], index[word], 1.0) for word in sorted({*inner})]
-    rules = []
-    for head, body, p in grammar.rules:
-        if len(body) == 1 and isinstance(body[0], Word):
-            lexical.append((row[body[0].text], index[head], p))
-            continue
+    if vast := [name for name, nats in entropies.items() if nats > MAX_ENTROPY]:
+        raise InputError(
+            f"the entropy of {listing(vast)} is over {MAX_ENTROPY:,.0f} nats, too much to tell "
+            "one word's part in it. Give the rules that multiply categories less weight."
+        )
+    lists = word_lists(grammar.rules, grammar.start)
+    lexical, phrasal = _divide(grammar.rules, set(lists))
+    inner = {symbol for rule in phrasal for symbol in rule.body if isinstance(symbol, Word)}
+    categories = sorted(entropies.keys() - lists)
+    named: list[Symbol | None] = [None, *categories, *sorted(inner)]
+    index = {symbol: number for number, symbol in enumerate(named)}
+    entropy = [0.0, *(entropies[name] for name in categories), *[0.0] * len(inner)]
+    tails: dict[tuple[int, int], int] = {}
+    rows = []
+    for head, body, p in phrasal:
         tail = index[body[-1]] if len(body) > 1 else 0
-        for symbol in body[-2:0:-1]:
-            if (pair := (index[symbol], tail)) not in index:
-                index[pair] = len(index)
-                rules.append((index[pair], *pair, 1.0))
-                entropy.append(entropy[pair[0]] + entropy[tail])
-            tail = index[pair]
-        rules.append((index[head], index[body[0]] if body else 0, tail, p))
-    (heads, lefts, rights), weight = _columns(rules, 3)
-    (words, tags), emission = _columns(lexical, 2)
-    lexicon = sparse.csr_array((emission, (words, tags)), shape=(len(row), named))
-    total = 1 - 1j * EPSILON * np.array(entropy)
-    return Binary(heads, lefts, rights, weight, lexicon, total, named, index[grammar.start])
+        for symbol in reversed(body[1:-1]):
+            children = index[symbol], tail
+            if children not in tails:
+                tails[children] = len(entropy)
+                rows.append((tails[children], *children, 1.0))
+                entropy.append(entropy[index[symbol]] + entropy[tail])
+            tail = tails[children]
+        rows.append((index[head], index[body[0]] if body else 0, tail, p))
+    table = np.array(rows).reshape(-1, 4).T
+    heads, lefts, rights = table[:3].astype(np.int64)
+    lexicon = make_lexicon(lexical, grammar.words, lists, named)
+    total, start = total_weight(np.array(entropy)), index[grammar.start]
+    return Binary(heads, lefts, rights, weight_of(table[3]), lexicon, total, named, start)
 
 
-def _columns(rows: Sequence[tuple[float, ...]], indices: int) -> tuple[Ints, Weights]:
-    table = np.array(rows).reshape(-1, indices + 1).T
-    return table[:-1].astype(np.int64), table[-1] * (1 + 1j * EPSILON * np.log(table[-1]))
+def _divide(rules: list[Rule], lists: set[str]) -> tuple[list[Rule], list[Rule]]:
+    """The rules that give just a word or a word list, and all others."""
+    lexical, phrasal = [], []
+    for rule in rules:
+        if len(rule.body) == 1 and (isinstance(rule.body[0], Word) or rule.body[0] in lists):
+            lexical.append(rule)
+        else:
+            phrasal.append(rule)
+    return lexical, phrasal
 
 
 def passing(rules: Binary, before: Weights, after: Weights) -> sparse.csc_array:
     """P[X, Y]: the weight of going from X down to its child Y, where a sister to the left of Y
     counts for `before` and one to the right for `after`."""
-    child = np.r_[rules.left, rules.right]
-    weight = np.r_[rules.weight * after[rules.right], rules.weight * before[rules.left]]
-    return matrix(np.tile(rules.head, 2), child, weight * (child > 0), len(rules.total))
+    parent, child = np.tile(rules.head, 2), np.concatenate([rules.left, rules.right])
+    to_left, to_right = rules.weight * after[rules.right], rules.weight * before[rules.left]
+    weight, exists = np.concatenate([to_left, to_right]), child > 0
+    return matrix(parent[exists], child[exists], weight[exists], len(rules.total))
 
 
 # e[X] = Σ p · e[Y] · e[Z] over the rules X → Y Z, by Newton's method from zero
@@ -81,11 +98,25 @@ def empty_weights(rules: Binary) -> Weights:
     """The weight of the derivations from each symbol that yield no words."""
     empty = np.zeros_like(rules.total)
     empty[0] = 1
-    for _ in range(200):
+    for _ in range(NEWTON_STEPS):
         residual = -empty
         np.add.at(residual, rules.head, rules.weight * empty[rules.left] * empty[rules.right])
         residual[0] = 0
-        if np.all(abs(residual.view(float)) <= 1e-15 * abs(empty.view(float))):
+        if np.all(abs(residual.view(float)) <= ROUNDING * abs(empty.view(float))):
             break
         empty += solve(passing(rules, empty, empty), residual)
+    if empty[1:].any():
+        _refuse_imprecise(rules, empty)
     return empty
+
+
+# size[X] = ((I − P)⁻¹e)[X] / e[X], the mean number of nodes in an empty derivation from X
+def _refuse_imprecise(rules: Binary, empty: Weights) -> None:
+    nodes = solve(passing(rules, empty, empty), empty).real
+    too_large = abs(nodes) > MAX_EMPTY_SIZE * empty.real
+    if names := [str(name) for name, large in zip(rules.named, too_large, strict=False) if large]:
+        raise InputError(
+            f"the derivations from {listing(names)} that give no words have over "
+            f"{MAX_EMPTY_SIZE:,} steps on average, too many to sum precisely. Give the recursive "
+            "rules less weight."
+        )

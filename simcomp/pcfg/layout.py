@@ -4,54 +4,91 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simcomp.core.arrays import Ints
 from simcomp.grammars.linear import Indices, Steps, closure
 from simcomp.grammars.semiring import Weights
 from simcomp.pcfg.binary import Binary, empty_weights, passing
+from simcomp.pcfg.lexicon import Lexicon
+
+
+class Runs(NamedTuple):
+    """`Steps` in runs that have one source, so that a source of zero is passed over at once."""
+
+    source: Indices
+    steps_of: Indices
+    target: Indices
+    weight: Weights
+
+
+class Phrases(NamedTuple):
+    """The rules X → Y Z, sorted by their body Y Z, and the closures.
+
+    Each `…_of` array gives, at i and i + 1, the bounds of what belongs to i.
+    """
+
+    bodies_of: Indices  # a left child Y
+    right: Indices  # Z, for each body
+    rules_of: Indices  # a body
+    head: Indices  # X, for each rule
+    weight: Weights
+    unary: Runs  # from a constituent up to those with the same words
+    corner: Runs  # from a symbol down to those with the same first word
+    start: int
+    total: complex  # of all derivations
 
 
 class Layout(NamedTuple):
-    """Rules X → Y Z, sorted by Y. Those with the same X and Y form a pair.
+    """All that a chart needs to know of a grammar."""
 
-    Each `…_of` array gives, at y and y + 1, the bounds of what belongs to y.
-    """
-
-    rules_of: Indices
-    pair: Indices
-    right: Indices
-    weight: Weights
-    pairs_of: Indices
-    head: Indices
-    tags_of: Indices  # of a word
-    tag: Indices
-    emission: Weights
-    unary: Steps  # from a constituent up to those with the same words
-    corner: Steps  # from a symbol down to those with the same first word
+    phrases: Phrases
+    lexicon: Lexicon
     symbols: int
-    start: int
-    total: complex  # of all derivations
-    empty: complex  # of those without words
+    empty: complex  # the weight of the derivations without words
+    least: float  # the smallest weight in the lexicon or the phrases
+    least_solved: float  # the smallest that was multiplied by another in solving them
+
+
+def _runs(steps: Steps) -> Runs:
+    """A run also ends where a step changes its own source."""
+    target, source, weight = steps
+    begins = np.ones(len(source), bool)
+    begins[1:] = (source[1:] != source[:-1]) | (target[:-1] == source[:-1])
+    bounds = np.append(np.flatnonzero(begins), len(source))
+    return Runs(source[begins], bounds.astype(np.uint32), target, weight)
+
+
+def _bounds(owners: Ints, count: int) -> Indices:
+    return np.searchsorted(owners, np.arange(count + 1)).astype(np.uint32)
+
+
+def _least(*weights: Weights) -> float:
+    return min(float(abs(own).min(initial=1, where=own != 0)) for own in weights)
 
 
 def lay_out(rules: Binary) -> Layout:
+    """Sort the rules, and solve for empty derivations, unary chains and left corners."""
     empty, size = empty_weights(rules), len(rules.total)
     branching = np.flatnonzero(rules.right)
-    order = branching[np.lexsort((rules.head[branching], rules.left[branching]))]
-    pairs, pair = np.unique(rules.left[order] * size + rules.head[order], return_inverse=True)
-    lefts = np.arange(rules.named + 1)
-    return Layout(
-        rules_of=np.searchsorted(rules.left[order], lefts).astype(np.uint32),
-        pair=pair.astype(np.uint32),
-        right=rules.right[order].astype(np.uint32),
-        weight=rules.weight[order],
-        pairs_of=np.searchsorted(pairs // size, lefts).astype(np.uint32),
-        head=(pairs % size).astype(np.uint32),
-        tags_of=rules.lexicon.indptr.astype(np.uint32),
-        tag=rules.lexicon.indices.astype(np.uint32),
-        emission=rules.lexicon.data,
-        unary=closure(passing(rules, before=empty, after=empty)),
-        corner=closure(passing(rules, before=empty, after=rules.total).T),
-        symbols=size,
+    keys = rules.left[branching] * size + rules.right[branching]
+    order = np.lexsort((rules.head[branching], keys))
+    bodies, body = np.unique(keys[order], return_inverse=True)
+    phrases = Phrases(
+        bodies_of=_bounds(bodies // size, len(rules.named)),
+        right=(bodies % size).astype(np.uint32),
+        rules_of=_bounds(body, len(bodies)),
+        head=rules.head[branching][order].astype(np.uint32),
+        weight=rules.weight[branching][order],
+        unary=_runs(closure(passing(rules, before=empty, after=empty))),
+        corner=_runs(closure(passing(rules, before=empty, after=rules.total).T)),
         start=rules.start,
         total=complex(rules.total[rules.start]),
-        empty=complex(empty[rules.start]),
     )
+    lexicon = rules.lexicon
+    closures = phrases.unary.weight, phrases.corner.weight
+    solved = min(
+        _least(rules.weight, *closures),
+        _least(empty) ** 2,  # a rule has up to two empty children
+        _least(lexicon.listed.data) * _least(lexicon.lists.data),
+    )
+    least = min(solved, _least(lexicon.direct.data))
+    return Layout(phrases, lexicon, size, complex(empty[rules.start]), least, solved)

@@ -15,7 +15,7 @@ from simcomp.pcfg.rules import Rule, Word, by_head
 #   A → β [p]   gives   A → β [p]          and   A → βZ [p·q/(1−q)]
 #   A → Aα [r]  gives   Z → α [r(1−q)/q]   and   Z → αZ [r]
 def remove_left_recursion(grammar: Grammar) -> Grammar:
-    """Without rules A → Aα. Derivations map one to one, so no exact measure changes."""
+    """The grammar without rules A → Aα. Derivations map one to one, so no exact value changes."""
     groups = by_head(grammar.rules)
     fresh = (name for n in count() if (name := f"Z{n}") not in groups)
     rules, added = [], []
@@ -24,7 +24,8 @@ def remove_left_recursion(grammar: Grammar) -> Grammar:
         others = [rule for rule in own if rule.body[:1] != (head,)]
         rules += others
         if recursive:
-            z, odds = next(fresh), sum(r.weight for r in recursive) / sum(r.weight for r in others)
+            z = next(fresh)
+            odds = sum(r.weight for r in recursive) / sum(r.weight for r in others)  # q/(1−q)
             rules += [Rule(head, (*body, z), p * odds) for _, body, p in others]
             added += [Rule(z, body[1:], r / odds) for _, body, r in recursive]
             added += [Rule(z, (*body[1:], z), r) for _, body, r in recursive]

@@ -15,11 +15,13 @@ from simcomp.pcfg.grammar import Grammar
 from simcomp.pcfg.left_recursion import left_recursive, remove_left_recursion
 from simcomp.pcfg.rules import Rule, Symbol, Word, by_head
 
-MAX_STEPS = 500_000  # rules tried and their children, for one word
+MAX_STEPS = 500_000  # rules tried and their children, for one word: a few seconds' work
 
 
 @dataclass(eq=False, slots=True)
 class Node:
+    """A place in the overlay, with the children that each rule used there gives it."""
+
     symbol: Symbol
     depth: int = 0
     children: dict[Rule, list["Node"]] = field(default_factory=dict)
@@ -43,7 +45,35 @@ class Expanded(NamedTuple):
 Derivation = tuple[Waiting | None, Expanded | None]
 
 
+def _expand(waiting: Waiting, rule: Rule) -> Waiting | None:
+    """The stack with its top node replaced by that node's children under `rule`."""
+    node, stack = waiting
+    if rule not in node.children:
+        node.children[rule] = [Node(child, node.depth + 1) for child in rule.body]
+    for child in reversed(node.children[rule]):
+        stack = Waiting(child, stack)
+    return stack
+
+
+def _lay_over(derivations: list[Derivation]) -> tuple[set[Node], dict[Node, list[Rule]]]:
+    """The nodes that some derivation leaves unexpanded, and the rules used at each node."""
+    unexpanded, seen = set(), set()  # derivations share their older parts, which are seen once
+    rules: dict[Node, list[Rule]] = {}
+    for waiting, used in derivations:
+        while waiting and id(waiting) not in seen:
+            seen.add(id(waiting))
+            unexpanded.add(waiting.node)
+            waiting = waiting.below
+        while used and id(used) not in seen:
+            seen.add(id(used))
+            rules.setdefault(used.node, []).append(used.rule)
+            used = used.before
+    return unexpanded, {node: list(dict.fromkeys(own)) for node, own in rules.items()}
+
+
 class Overlay:
+    """The overlay's entropies under a grammar, from which it first removes left recursion."""
+
     def __init__(self, grammar: Grammar) -> None:
         grammar = remove_left_recursion(grammar)
         if cyclic := left_recursive(grammar):
@@ -60,17 +90,14 @@ class Overlay:
         while agenda:
             waiting, used = agenda.pop()
             if waiting is None:
-                produced += [(None, used)] * (word is None)
-            elif isinstance(symbol := (node := waiting.node).symbol, Word):
-                produced += [(waiting.below, used)] * (symbol.text == word)
+                if word is None:
+                    produced.append((None, used))
+            elif isinstance(waiting.node.symbol, Word):
+                if waiting.node.symbol.text == word:
+                    produced.append((waiting.below, used))
             else:
-                for rule in self.rules[symbol]:
-                    if rule not in node.children:
-                        node.children[rule] = [Node(child, node.depth + 1) for child in rule.body]
-                    stack = waiting.below
-                    for child in reversed(node.children[rule]):
-                        stack = Waiting(child, stack)
-                    agenda.append((stack, Expanded(node, rule, used)))
+                for rule in self.rules[waiting.node.symbol]:
+                    agenda.append((_expand(waiting, rule), Expanded(waiting.node, rule, used)))
                     steps += 1 + len(rule.body)
             if steps > MAX_STEPS:
                 raise InputError(
@@ -82,25 +109,20 @@ class Overlay:
     # H(node) = 0 for a word; Grenander's H if any derivation leaves it unexpanded; otherwise
     # Σ w·(−ln w + Σ H(child)), with w the probabilities of the rules used there, renormalised
     def _entropy(self, root: Node, derivations: list[Derivation]) -> float:
-        value: dict[Node, float] = {}
-        rules: dict[Node, dict[Rule, None]] = {}
-        seen = set()
-        for waiting, used in derivations:
-            while waiting and id(waiting) not in seen:
-                seen.add(id(waiting))
-                if isinstance(waiting.node.symbol, str):
-                    value[waiting.node] = self.grenander[waiting.node.symbol]
-                waiting = waiting.below
-            while used and id(used) not in seen:
-                seen.add(id(used))
-                rules.setdefault(used.node, {})[used.rule] = None
-                used = used.before
-        for node in sorted(rules.keys() - value.keys(), key=lambda node: -node.depth):
-            total, value[node] = sum(rule.weight for rule in rules[node]), 0.0
+        unexpanded, rules = _lay_over(derivations)
+        entropy: dict[Node, float] = {}
+        for node in unexpanded:
+            if isinstance(node.symbol, str):
+                entropy[node] = self.grenander[node.symbol]
+        deepest_first = sorted(rules.keys() - unexpanded, key=lambda node: -node.depth)
+        for node in deepest_first:
+            total = sum(rule.weight for rule in rules[node])
+            entropy[node] = 0.0
             for rule in rules[node]:
-                w, below = rule.weight / total, node.children[rule]
-                value[node] += w * (sum(value.get(child, 0) for child in below) - math.log(w))
-        return value[root]
+                w = rule.weight / total
+                below = sum(entropy.get(child, 0) for child in node.children[rule])
+                entropy[node] += w * (below - math.log(w))
+        return entropy[root]
 
     def entropies(self, words: Sequence[str | None]) -> tuple[float, ...]:
         """In nats, before and after each word of a possible prefix. None ends the sentence."""

@@ -16,9 +16,10 @@ SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".penn", ".parse", ".psd")  # rea
 
 # Penn's header, a line after # (which is also a tag), and CorpusSearch's comments.
 COMMENT = re.compile(r"^[ \t]*(?:\*x\*.*|#(?!\s*#?\)).*|/~?\*[^/]*\*~?/)", re.MULTILINE)
-NAME = r"[^\s()]+(?:(?<=\\)[()][^\s()]*)*"  # a bracket may be part of it after a backslash
+TAG = r"[^\s()]+(?:(?<=\\)[()][^\s()]*)*"  # it may hold a bracket after a backslash
+WORD = r"[^\s()][^ \t\n()]*(?:(?<=\\)[()][^ \t\n()]*)*"  # and this a thin or no-break space too
 # A whole leaf such as "(NN rain)", the opening of a phrase, its closing, or a stray word.
-TOKEN = re.compile(rf"\(\s*(?:({NAME})\s+({NAME})\s*\)|([^\s()]*))|(\))|[^\s()]+")
+TOKEN = re.compile(rf"\(\s*(?:({TAG})\s+({WORD})\s*\)|([^\s()]*))|(\))|[^\s()]+")
 TRACE = re.compile(r"\*(?:[A-Za-z?]+\*(?:-\d+)?|-\d+)")  # *pro*, *T*-1, *-2
 NO_TEXT = ("-NONE-", "CODE", "METADATA")
 MALFORMED = "a node needs a label, then either one word or other nodes"
@@ -42,6 +43,11 @@ class Node(list[Any]):
 def _category(label: str) -> str:
     """Without function tags and indices: NP-SBJ-1 is NP, but -LRB- stays."""
     return label if label.startswith("-") else re.sub(r"(?<=.)[-=|].*", "", label)
+
+
+def _plain(word: str) -> str:
+    """A grammar's word holds no space, and its brackets need no backslash."""
+    return "_".join(word.split()).replace("\\(", "(").replace("\\)", ")")
 
 
 def _is_spoken(tag: str, word: str, historical: bool) -> bool:
@@ -69,8 +75,7 @@ def _trees(path: Path, make: Callable[[str, list[Any]], Any]) -> Iterator[Any]:
             start = token.start()
         if word:
             if _is_spoken(tag, word, historical):
-                word = word.replace("\\(", "(").replace("\\)", ")")
-                nodes.append(make(_category(tag), [word]))
+                nodes.append(make(_category(tag), [word if word.isalnum() else _plain(word)]))
         elif opening is not None:
             if len(above) == MAX_DEPTH:
                 raise fault(f"this tree is nested over {MAX_DEPTH} deep, which is the limit")

@@ -187,6 +187,84 @@ def test_an_analysis_that_underflows_can_still_win():
         Parser(parse_grammar(rules.format("1e-50"))).score("a " * 110 + "y")
 
 
+@pytest.fixture(params=["as it is", "64 bits"])
+def either_long_double(request, monkeypatch):
+    if request.param == "64 bits":
+        monkeypatch.setattr(np, "clongdouble", np.complex128)
+
+
+def extreme(p):
+    """Grammars, each with the one sentence that takes a rule of probability p three times."""
+    chain = "S -> 'x' [1] | A {0} [{1}]\nA -> 'x' [1] | B {0} [{1}]\nB -> 'x' [1] | 'b' [{1}]"
+    return [
+        (chain.format("", p), "b"),
+        (chain.format("'c'", p), "b c c"),
+        (f"S -> 'a' E E E 'b' [1]\nE -> 'x' [1] | [{p}]", "a b"),
+        (f"S -> 'a' F [1]\nF -> E E E [1]\nE -> 'x' [1] | [{p}]", "a"),
+        (f"S -> E E E 'y' [1] | 'b' 'b' 'b' 'x' [1]\nE -> 'x' [1] | 'b' [{p}]", "b b b y"),
+        (f"S -> E E E [1] | 'b' 'b' 'b' 'x' [1]\nE -> 'x' [1] | 'b' [{p}]", "b b b"),
+    ]
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("p", [1e-20, 1e-60, 1e-100, 1e-107, 1e-140, 1e-160, 1e-200, 1e-310])
+def test_extreme_weights_are_right_or_refused(p, either_long_double):
+    for rules, sentence in extreme(p):
+        try:
+            words = Parser(parse_grammar(rules)).score(sentence, end=True)
+        except InputError as refusal:
+            assert p < 1e-70 and "floating point" in str(refusal)
+            continue
+        bits = -3 * math.log2(p) + rules.count("'b' 'b' 'b'")
+        assert words["surprisal"].sum(skipna=False) == pytest.approx(bits, abs=1e-8)
+        assert words["entropy"].iloc[-1] == pytest.approx(0, abs=1e-8)
+
+
+def test_extreme_weights_do_not_hinder_the_likely_sentences():
+    parser = Parser(parse_grammar(extreme(1e-200)[0][0]))
+    assert parser.score("x", end=True)["surprisal"].tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("p", [0.4, 0.499, 0.4999, 0.49999, 0.49999999])
+def test_nearly_endless_empty_derivations_are_right_or_refused(p):
+    grammar = parse_grammar(f"S -> 'x' A 'y' [1]\nA -> A A [{p}] | [{1 - p}]")
+    if p > 0.4999:
+        with pytest.raises(InputError, match=r"from A that give no words .* precisely"):
+            Parser(grammar)
+    else:
+        bits = -(p * math.log2(p) + (1 - p) * math.log2(1 - p)) / (1 - 2 * p)
+        assert Parser(grammar).score("x y")["entropy"].tolist() == pytest.approx([bits] * 2)
+
+
+@pytest.mark.parametrize("q", [1e-3, 1e-8])
+@pytest.mark.parametrize("recursion", ["A", "A 'b'"])
+def test_nearly_endless_chains_are_right(recursion, q):
+    grammar = parse_grammar(f"A -> {recursion} [{1 - q}] | 'a' [{q}]")
+    word = Parser(grammar).score("a", unit="nats").iloc[0]
+    geometric = -math.log(q) - (1 - q) / q * math.log1p(-q)
+    assert [word["surprisal"], word["entropy"]] == pytest.approx([0, geometric], abs=1e-6)
+
+
+def test_an_entropy_too_large_to_take_differences_of_is_refused():
+    doubling = [f"A{n} -> A{n + 1} A{n + 1} [1]" for n in range(60)]
+    with pytest.raises(InputError, match=r"entropy of A0, .* too much"):
+        Parser(parse_grammar("\n".join([*doubling, "A60 -> 'a' [1] | 'b' [1]"])))
+
+
+def test_word_lists_agree_with_listing_every_derivation(either_kernel):
+    grammar = parse_grammar(
+        """S -> T U [2] | U 'a' T [1] | L [1]
+        T -> K [3] | L [1] | 'a' [1] | [1]
+        U -> J [1] | M [2]
+        J -> K [1] | 'b' [1]
+        K -> L [1] | M [2] | 'b' [1]
+        L -> 'a' [1] | 'b' [3]
+        M -> 'a' [1]"""
+    )
+    check(grammar, enumerated(grammar), STRINGS)
+    assert Parser(grammar).next_words("a", None)["probability"].sum() == pytest.approx(1)
+
+
 def test_faults_are_marked_in_place_and_other_sentences_are_scored():
     parser = Parser(read_grammar(CONF / "grammars" / "garden_path.pcfg"))
     sentences = ["the cat fell", "the fell horse", "the horse", "the horse fell", "the cat fell"]
