@@ -1,8 +1,8 @@
 """A probabilistic context-free grammar that is known to be sound."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 
 from simcomp.core.units import Unit, per_nat
 from simcomp.errors import InputError, nearest
@@ -10,8 +10,11 @@ from simcomp.grammars.grenander import grenander
 from simcomp.grammars.messages import listing
 from simcomp.pcfg.rules import Rule, Word, by_head
 
+# Each is over twice what a million tokens of trees give, with parents on the tags too.
 MAX_RULES = 500_000
 MAX_CATEGORIES = 20_000
+MAX_WEIGHT = 1e300  # so that a category's weights have a sum
+ROUNDING = 1e-9  # a sum this close to 1 is not worth reporting
 
 
 def _refuse_malformed(rules: list[Rule]) -> None:
@@ -21,12 +24,13 @@ def _refuse_malformed(rules: list[Rule]) -> None:
         raise InputError(
             f"the limit is {MAX_RULES:,} rules and {MAX_CATEGORIES:,} categories. Prune some."
         )
-    copies = Counter(rule[:2] for rule in rules)
+    seen = set()
     for rule in rules:
-        if not 0 <= rule.weight < 1e300:
+        if not 0 <= rule.weight < MAX_WEIGHT:
             raise InputError(f"{rule} needs a weight that is finite and not negative.")
-        if copies[rule[:2]] > 1:
+        if (rule.head, rule.body) in seen:
             raise InputError(f"{rule} is given twice. Keep one, with the sum of the weights.")
+        seen.add((rule.head, rule.body))
 
 
 def _refuse_undefined(rules: list[Rule], start: str) -> None:
@@ -42,10 +46,16 @@ def _refuse_undefined(rules: list[Rule], start: str) -> None:
 
 
 class Grammar:
-    """Rules with weights of any scale, which are normalised for each category.
+    """A PCFG. Rules whose derivations need not end, or lack an entropy, are refused.
 
-    The start symbol is by default the head of the first rule. `rescaled` has the former total
-    of each category whose weights did not sum to 1.
+    Args:
+        rules: With weights of any scale, which are normalised for each category.
+        start: The start symbol; by default, the head of the first rule.
+
+    Attributes:
+        rules: Those with any weight, normalised.
+        words: The vocabulary, sorted.
+        rescaled: The former total of each category whose weights did not sum to 1.
     """
 
     def __init__(self, rules: Iterable[Rule], start: str | None = None) -> None:
@@ -55,10 +65,23 @@ class Grammar:
         given = [rule for rule in given if rule.weight > 0]
         _refuse_undefined(given, self.start)
         totals = {head: math.fsum(r.weight for r in own) for head, own in by_head(given).items()}
-        self.rescaled = {head: total for head, total in totals.items() if abs(total - 1) > 1e-9}
+        self.rescaled = {head: total for head, total in totals.items() if abs(total - 1) > ROUNDING}
         self.rules = [Rule(head, body, weight / totals[head]) for head, body, weight in given]
+        if vanished := [given[n] for n, rule in enumerate(self.rules) if rule.weight == 0]:
+            raise InputError(f"{vanished[0]} is too unlikely for floating point. Give it more.")
         self.words = sorted({s.text for rule in given for s in rule.body if isinstance(s, Word)})
         self._entropies = grenander(self.rules)
+
+    @cached_property
+    def unreachable(self) -> list[str]:
+        """The categories that no derivation from the start symbol uses."""
+        rules = by_head(self.rules)
+        reached, agenda = {self.start}, [self.start]
+        while agenda:
+            below = {child for rule in rules[agenda.pop()] for child in rule.children}
+            agenda += below - reached
+            reached |= below
+        return [name for name in rules if name not in reached]
 
     def entropies(self, unit: Unit = "bits") -> dict[str, float]:
         """Grenander's entropy of a derivation from each category."""
@@ -66,5 +89,5 @@ class Grammar:
         return {name: nats * scale + 0.0 for name, nats in self._entropies.items()}
 
     def __str__(self) -> str:
-        """In NLTK's notation."""
+        """The grammar in NLTK's notation, which `parse_grammar` reads back."""
         return "\n".join([f"%start {self.start}", *map(str, self.rules), ""])

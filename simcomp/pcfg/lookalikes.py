@@ -1,55 +1,88 @@
-"""Telling words from mistyped categories where words are not quoted."""
+"""Telling words from mistyped categories and stray notation, where words are not quoted."""
 
 import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Callable
 
 from simcomp.errors import InputError, nearest
-from simcomp.pcfg.rules import Rule, Word
+from simcomp.pcfg.rules import Rule, Symbol, Word
 
 # NP, VPraced, V[SUBCAT2], S_R, Z0, N′; not I, John or McCoy.
 CATEGORY_SHAPE = re.compile(r"[A-Z]([A-Z\d_/^$+-].*|['′]+)|[B-HJ-Z]|.*[\[\]].*")
+# well-known, don't, 's, Mr., 3,000, -ed, a full stop or a comma, <unk>; not (Adj), very* or //.
+WORD_SHAPE = re.compile(r"(?:['’](?!.*['’]$)|-)?\w+(?:[-'’.]\w+|,\d+)*[-'’.]?|[.,?!]|<unk\S*>")
+MEANS_NOTHING = ("eps", "epsilon", "lambda", "λ")  # in some notations, and so not safe as words
+# In a shorter name one letter is too much of it to be a slip; a longer one was not typed.
+SLIP_LENGTHS = range(3, 50)
 
 
 def _neighbours(name: str) -> set[str]:
     """Two names are a slip of the finger apart if these sets meet."""
     name = name.casefold()
-    return {name} | {name[:i] + name[i + 1 :] for i in range(len(name)) if 2 < len(name) < 50}
+    if len(name) not in SLIP_LENGTHS:
+        return {name}
+    return {name} | {name[:i] + name[i + 1 :] for i in range(len(name))}
 
 
-def resolve_words(rules: list[Rule], where: Callable[[int], str]) -> list[Rule]:
-    """Make a word of each symbol without rules, unless it looks like a category.
+def _has_word_shape(name: str) -> bool:
+    letters = "".join(c for c in name if not unicodedata.category(c).startswith("M"))  # no accents
+    return bool(WORD_SHAPE.fullmatch(letters)) and name.casefold() not in MEANS_NOTHING
 
-    It does if it has a category's shape, or is nearly the name of one and also is capitalised
-    like it, stands beside a category, or would otherwise leave that one unused.
+
+class _Categories:
+    """The categories of a grammar, and the names that could be slips for them."""
+
+    def __init__(self, rules: list[Rule], start: str) -> None:
+        self.names = {rule.head for rule in rules}
+        self.unused = self.names - {start} - {symbol for rule in rules for symbol in rule.body}
+        spelt_out = {rule.head for rule in rules if rule.body == (rule.head.lower(),)}  # TO → to
+        self.near = defaultdict(list)
+        for category in self.names - spelt_out:
+            if len(category) > 1:
+                for key in _neighbours(category):
+                    self.near[key].append(category)
+
+    def could_mean(self, name: str, rule: Rule) -> bool:
+        """Whether a name without rules, in the body of `rule`, was probably meant as a category."""
+        if CATEGORY_SHAPE.fullmatch(name):
+            return True
+        beside_category = not self.names.isdisjoint(rule.body)
+        similar = {category for key in _neighbours(name) for category in self.near.get(key, ())}
+        for category in similar:
+            if name[0].isupper() and category[0].isupper():
+                return True
+            written_alike = category.islower() or category.casefold() == name.casefold()
+            if written_alike and (beside_category or category in self.unused):
+                return True
+        return False
+
+
+def resolve_words(rules: list[Rule], start: str | None, where: Callable[[int], str]) -> list[Rule]:
+    """The rules with a word for each symbol that has no rules of its own.
+
+    One that looks like a category, or not like a word, is refused. `where` gives the place of
+    the rule with a given index.
     """
-    heads = {rule.head for rule in rules}
-    unused = heads - {rules[0].head} - {symbol for rule in rules for symbol in rule.body}
-    spelt_out = {rule.head for rule in rules if rule.body == (rule.head.lower(),)}  # TO → to
-    near: dict[str, list[str]] = {}
-    for head in heads - spelt_out:
-        for key in _neighbours(head) if len(head) > 1 else ():
-            near.setdefault(key, []).append(head)
+    categories = _Categories(rules, start or rules[0].head)
 
-    def mistyped(name: str, rule: Rule) -> bool:
-        return bool(CATEGORY_SHAPE.fullmatch(name)) or any(
-            (name[0].isupper() and head[0].isupper())
-            or (
-                (head.islower() or head.casefold() == name.casefold())
-                and (head in unused or not heads.isdisjoint(rule.body))
+    def resolve(symbol: Symbol, row: int) -> Symbol:
+        if isinstance(symbol, Word) or symbol in categories.names:
+            return symbol
+        remedy = f"If it is a word, write {Word(symbol)}."
+        if categories.could_mean(symbol, rules[row]):
+            raise InputError(
+                f"{where(row)}: {symbol} looks like a category but has no rules. {remedy}"
+                f"{nearest(symbol, categories.names)}"
             )
-            for key in _neighbours(name)
-            for head in near.get(key, ())
-        )
+        if not _has_word_shape(symbol):
+            raise InputError(
+                f"{where(row)}: {symbol} is not understood. {remedy} A comment starts with #, "
+                "and ε is the empty string."
+            )
+        return Word(symbol)
 
-    resolved = []
-    for row, rule in enumerate(rules):
-        bare = {s: Word(s) for s in rule.body if isinstance(s, str) and s not in heads}
-        for name in bare:
-            if mistyped(name, rule):
-                raise InputError(
-                    f"{where(row)}: {name} looks like a category but has no rules. If it is a "
-                    f"word, write {Word(name)}.{nearest(name, heads)}"
-                )
-        body = tuple(bare.get(s, s) if isinstance(s, str) else s for s in rule.body)
-        resolved.append(rule._replace(body=body))
-    return resolved
+    return [
+        rule._replace(body=tuple(resolve(symbol, row) for symbol in rule.body))
+        for row, rule in enumerate(rules)
+    ]

@@ -11,6 +11,8 @@ class Word(NamedTuple):
     text: str
 
     def __str__(self) -> str:
+        if "'" in self.text and '"' in self.text:
+            return f"“{self.text}”"
         return f'"{self.text}"' if "'" in self.text else f"'{self.text}'"
 
 

@@ -51,7 +51,9 @@ def test_weights_are_normalised_and_reported():
     assert [rule.weight for rule in grammar.rules] == pytest.approx([1, 1 / 3, 1 / 3, 1 / 3])
 
 
-@pytest.mark.parametrize("word", ["I", "John", "Australian", "'s", "don't", "to", "n", "very", "3"])
+@pytest.mark.parametrize(
+    "word", ["I", "John", "Australian", "'s", "don't", "to", "n", "Mr.", "3,000", "पढ़ता"]
+)
 def test_bare_words(word):
     grammar = parse_grammar(f"1 S → TO Verb\n1 TO → to\n1 Verb → {word}")
     assert word in grammar.words
@@ -100,3 +102,54 @@ def test_refusals(text, message):
 def test_too_many_categories_are_refused():
     with pytest.raises(InputError, match="limit"):
         Grammar(Rule(f"C{n}", (), 1) for n in range(20_001))
+
+
+GAP = "S -> 'dogs' Gap 'bark' [1]\nGap -> 'so' 'often' [0.5] | [0.5]"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '1.0 S --> "dogs" Gap "bark"\n0.5 Gap --> "so" "often"\n0.5 Gap --> ""',
+        "S -> 'dogs' '' Gap \"\" 'bark' [1]\nGap -> 'so''often' [0.5] | '' [0.5]",
+        '(* two\nlines *)\n1 S --> dogs Gap bark (* why *)\n1 Gap --> "so""often"\n1 Gap --> ϵ',
+        "Grammar {\n  0.5: Gap → so often\n  0.5: Gap → \n  1.0: S → dogs Gap bark\n}",
+        "S->[_dogs Gap _bark] : 1.0\nGap->[_so _often] : 5.000000e-01\n1 Gap->[] : 0.5",
+    ],
+    ids=["ccpc", "nltk", "comments", "genlm", "earleyx"],
+)
+def test_other_programs_notations(text):
+    grammar = parse_grammar(text)
+    assert (set(grammar.rules), grammar.start) == (set(parse_grammar(GAP).rules), "S")
+
+
+def test_earleyx_starts_at_root_and_has_penns_tags():
+    grammar = parse_grammar("''->[_''] : 1\n#->[_#] : 1\nROOT->[# '' _]] : 1")
+    assert (grammar.start, grammar.words) == ("ROOT", ["#", "''", "]"])
+    assert grammar.unreachable == []
+
+
+def test_what_nltk_prints():
+    tree = nltk.Tree.fromstring(r"""(S (NP (CD 1\/2) (X a'"b)) (VBZ 's) ('' '') (# #))""")
+    printed = str(nltk.induce_pcfg(nltk.Nonterminal("S"), tree.productions()[::-1]))
+    grammar = parse_grammar(printed)
+    assert (grammar.start, grammar.words, grammar.unreachable) == ("S", sorted(tree.leaves()), [])
+    headless = parse_grammar(printed.split("\n", 1)[1])
+    assert set(headless.unreachable) == {"S", "NP", "CD", "X", "VBZ", "''"}
+
+
+@pytest.mark.parametrize(
+    "stray",
+    ["// why", "; why", "% why", "/* why */", "(* why", "(very)", "very*", "{a,b}", '"the', "eps"],
+)
+def test_what_is_not_understood_is_never_a_word(stray):
+    with pytest.raises(InputError, match=r"line 2: \S+ is not understood"):
+        parse_grammar(f"1 S → Subj sleep\n1 Subj → cats {stray}")
+    with pytest.raises(InputError):
+        parse_grammar(f"S -> 'cats' {stray} [1]")
+
+
+@pytest.mark.parametrize("rules", ["'a' [1] | 'b' [1e-400]", "'a' [1e200] | 'b' [1e-200]"])
+def test_a_weight_is_never_rounded_to_nothing(rules):
+    with pytest.raises(InputError, match="floating point"):
+        parse_grammar(f"S -> {rules}")
