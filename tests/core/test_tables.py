@@ -77,6 +77,7 @@ def test_a_matrix_as_people_save_it(text):
         ("a,b,c\n1,2,\nwell, yes,2,\n", "line 3: 4 cells"),
         ('a,b\n"one\ntwo",1\nq,1_2\n', "line 4: '1_2'"),
         ('a,b\n"Stop," he said,1\n', "line 2: a quotation mark"),
+        ('a,b\n"we,1\n\nleft",2\n', "line 2: a quotation mark joins"),
         ("a,b\nx,1\ny,2\0\0\n", "not text"),
     ],
 )
@@ -147,6 +148,10 @@ def test_a_text_file_with_a_header_is_a_table():
     assert utf16.frame().to_numpy().tolist() == [["1", "schön", "2", "ann reads"]]
     prose = ['"Stop," he said', "the verdict, sentence, and appeal", "sentence"]
     assert read_sentences(saved("\n".join(prose), "s.txt")).text("sentence") == prose
+
+
+def test_a_name_is_found_however_its_letters_are_composed():
+    assert read_table(saved("LA\u0308NGE\n4\n"), ["Länge"]).numbers("Länge").tolist() == [4]
 
 
 def test_a_workbook():

@@ -7,6 +7,9 @@ from simcomp.errors import InputError
 from simcomp.network.mesh_weights import read_weights
 from simcomp.simulation.formats.dispace import read_observations, read_vectors
 from simcomp.simulation.formats.mesh_set import read_set
+from simcomp.simulation.language.holdout import read_holdout
+from simcomp.simulation.language.language import Language
+from simcomp.simulation.language.table import read_readings
 from tests.helpers import DATA, SMALL, command, summary, table
 
 NEW = """Dimensions 2 2
@@ -37,6 +40,7 @@ def test_both_forms_of_a_set(text):
         ("Input 1 0", "Input 1 0 Target 0 0", "2 different targets"),
         ("no go", "no no", "another input"),
         ("BeginItem", "", "no items"),
+        ("5\nEndItem\n", "", "line 2: the file ends within this item"),
     ],
 )
 def test_a_bad_set_is_refused(old, new, message):
@@ -64,6 +68,45 @@ def test_mesh_weights_under_any_group_names():
     }
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1 2\na -> b\n3 4\n", "line 1: not a projection"),
+        ("a -> b\n1 2\na -> b\n3 4\n", "line 3: a second projection from a to b"),
+        ("a -> b\n1 2\n3\n", "line 3: not a full row"),
+        ("a -> b\n1 2\nbias -> b\n", "from bias to b are missing"),
+        ("Projection a b\nDimensions 2 2\n1 2\n", "from a to b are missing"),
+    ],
+)
+def test_damaged_weights_are_refused(text, message):
+    Path("w").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_weights("w", np.eye(2), 3)
+
+
+def test_a_letter_is_the_same_however_it_is_composed(pets_world):
+    def saved(text):
+        Path("t.csv").write_text(text.replace("ë", "e\u0308"), encoding="utf-8")
+        return "t.csv"
+
+    scope, logic = pets_world.scope, pets_world.logic
+    rows = "sentence,meaning\nzoë sleeps,sleeps(dog)\ncat sleeps,sleeps(cat)\n"
+    language = Language.of(read_readings(saved(rows), scope), logic)
+    assert language.texts == ["cat sleeps", "zoë sleeps"]
+    held = read_holdout(saved("group,words\ng,zoë *\n"), language, scope, logic)
+    assert held["g"].tolist() == [False, True]
+    assert read_set(saved(NEW.replace("no", "zoë"))).language.texts == ["zoë go"]
+    assert read_vectors(saved("f(zoë),g\n1,0\n"), ["f(zoë)"]).vectors.tolist() == [[1]]
+
+
+def test_a_misspelt_optional_column_is_refused(pets_world, pets_language):
+    Path("t.csv").write_text("sentence,meaning,Weights,group,word\ncat,sleeps(cat),2,g,cat\n")
+    with pytest.raises(InputError, match="'weights' meant as 'weight'"):
+        list(read_readings("t.csv", pets_world.scope))
+    with pytest.raises(InputError, match="'word' meant as 'words'"):
+        read_holdout("t.csv", pets_language, pets_world.scope, pets_world.logic)
+
+
 def test_vectors_are_matched_to_atoms_by_name():
     Path("v").write_text("extra;G;F(a, b)\n0;0,5;1\n")
     assert read_vectors("v", ["f(a,b)", "g"]).vectors.tolist() == [[1, 0.5]]
@@ -71,6 +114,8 @@ def test_vectors_are_matched_to_atoms_by_name():
         read_vectors("v", ["extras"])
     with pytest.raises(InputError, match=r"line 2: 'G' is 0.5. It must be 0 or 1"):
         read_observations("v")
+    Path("v").write_text("g,remark\n0.5,new\n")
+    assert read_vectors("v", ["g"]).vectors.tolist() == [[0.5]]
 
 
 def test_an_exported_run_comes_back_the_same(pets_run):

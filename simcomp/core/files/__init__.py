@@ -3,11 +3,10 @@
 from simcomp.core.files.reading import read_matrix, read_sentences, read_table
 from simcomp.core.files.table import Table
 from simcomp.core.files.text import (
-    read_bytes,
     read_json,
+    read_lines,
     read_text,
     replacing,
-    write_bytes,
     write_json,
     write_text,
 )
@@ -15,14 +14,13 @@ from simcomp.core.files.writing import write_table
 
 __all__ = [
     "Table",
-    "read_bytes",
     "read_json",
+    "read_lines",
     "read_matrix",
     "read_sentences",
     "read_table",
     "read_text",
     "replacing",
-    "write_bytes",
     "write_json",
     "write_table",
     "write_text",

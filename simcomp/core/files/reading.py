@@ -3,46 +3,22 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
+import unicodedata
+from collections.abc import Collection, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from simcomp.core.files.rows import StrayQuoteError, doubled, rejoin, rows
+from simcomp.core.files.header import TOP, Header, find_header
+from simcomp.core.files.rows import StrayQuoteError, rows
 from simcomp.core.files.table import NUMBER, Table, decimal_marks
 from simcomp.core.files.text import read_lines
 from simcomp.core.files.totals import refuse_total
 from simcomp.errors import InputError
 
-SEPARATORS = "\t;,| "
 TABULAR = (".csv", ".tsv", ".xlsx")  # always tables, in which a space parts no unquoted cells
-TOP = 200  # lines in which the header and the decimal mark are looked for
 BATCH = 20_000  # rows that are in memory as text at once
-
-
-class _Header(NamedTuple):
-    separator: str
-    line: int
-    names: list[str]
-    quoted: bool
-    below: list[list[str]]  # the first rows
-
-    @property
-    def spaced(self) -> bool:
-        return self.separator == " " and not self.quoted
-
-    @property
-    def width(self) -> int:
-        """The number of cells in a row. R's write.table gives row names no place in the header."""
-        first = self.below[0] if self.below else [""]
-        numbers = self.spaced and all(map(NUMBER.fullmatch, first[1:]))
-        like_r = self.quoted or self.separator == "\t" or numbers
-        named = len(self.names) > 1 or first[0].isdigit()
-        has_row_names = like_r and named and len(first) == len(self.names) + 1 and first[-1] != ""
-        return len(self.names) + 1 if has_row_names else len(self.names)
 
 
 def read_table(
@@ -59,13 +35,14 @@ def read_table(
     that were not asked for unread (`others=False`).
     """
     wanted = {_key(name) for name in expected}
-    header = _find_header(path, lambda names, _: wanted <= set(map(_key, names)))
+    header = find_header(path, lambda names, _: wanted <= set(map(_key, names)))
     if header is None or (header.spaced and Path(path).suffix.casefold() in TABULAR):
-        partial = _find_header(path, lambda names, _: bool(wanted & set(map(_key, names))))
+        partial = find_header(path, lambda names, _: bool(wanted & set(map(_key, names))))
         found = partial.names if partial and not partial.spaced else []
         missing = ", ".join(name for name in expected if _key(name) not in map(_key, found))
         has = f" The header has: {', '.join(found[:30])}." if found else ""
-        raise InputError(f"{path}: needs a header with these columns: {missing}.{has}")
+        sheet = ", first sheet" if Path(path).suffix == ".xlsx" else ""
+        raise InputError(f"{path}{sheet}: needs a header with these columns: {missing}.{has}")
     asked = [*optional, *expected]
     spelling = {_key(name): name for name in asked if name not in header.names}
     names = [name if name in asked else spelling.get(_key(name), name) for name in header.names]
@@ -82,10 +59,10 @@ def read_matrix(path: str | Path) -> Table:
         fits = len(values) - len(list(filter(None, names))) in (0, 1) or len(below) == len(names)
         return fits and numbers >= max(1, len(values) // 2)
 
-    header = _find_header(path, is_header)
+    header = find_header(path, is_header)
     if header is None or any(map(NUMBER.fullmatch, header.names)):
         raise InputError(f"{path}: needs a header of names, then rows with one number per name.")
-    return _read(Path(path), header, header.names, numeric=header.names)
+    return _read(Path(path), header, header.names, numeric=())
 
 
 def read_sentences(
@@ -106,36 +83,14 @@ def read_sentences(
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().casefold())
 
 
-def _find_header(path: str | Path, fits: Callable[[list[str], list[str]], bool]) -> _Header | None:
-    """The first row that `fits(row, next row)`, under the separator that gives most columns."""
-    top, found = [line.strip(" ") + "\n" for line in islice(read_lines(path), TOP)], []
-    for separator in SEPARATORS:
-        reader = csv.reader(
-            (doubled(line, separator) for line in top), delimiter=separator, skipinitialspace=True
-        )
-        filled = {}
-        with suppress(csv.Error):  # under a wrong separator, a cell can be too long for csv
-            for cells in filter(lambda cells: "".join(cells).strip(), reader):
-                filled[reader.line_num] = [cell.strip() for cell in cells]
-        for row, (line, cells) in enumerate(filled.items(), 1):
-            quoted, below = top[line - 1].startswith('"'), list(filled.values())[row:]
-            if fits(names := rejoin(cells, separator), below[0] if below else []):
-                found.append(_Header(separator, line, names, quoted, below))
-                break
-    # Titles are full of spaces, so the space is the last resort.
-    return min(found, key=lambda it: (it.spaced, -it.width, it.line), default=None)
-
-
-def _read(path: Path, header: _Header, names: list[str], numeric: Collection[str]) -> Table:
+def _read(path: Path, header: Header, names: list[str], numeric: Collection[str]) -> Table:
     """The columns that have one of the `names`; an empty name leaves its column out."""
     for name in filter(None, names):
         if names.count(name) > 1:
             raise InputError(f"{path}, line {header.line}: two columns are '{name}'. Keep one.")
-    if not header.below:
-        raise InputError(f"{path}: no rows below the header on line {header.line}.")
     names = [""] * (header.width - len(names)) + names
     try:
         return _parse(path, header, names, numeric, csv.QUOTE_MINIMAL)
@@ -146,7 +101,7 @@ def _read(path: Path, header: _Header, names: list[str], numeric: Collection[str
 
 
 def _parse(
-    path: Path, header: _Header, names: list[str], numeric: Collection[str], quoting: int
+    path: Path, header: Header, names: list[str], numeric: Collection[str], quoting: int
 ) -> Table:
     import pandas as pd  # late, so that a run claims its folder at once
 
@@ -173,6 +128,8 @@ def _parse(
         parts.append([part.numbers(n) if n in numeric else part.columns[n] for n in part.columns])
         lines += part.lines
         last = batch[lines[-1]]
+    if not lines:
+        raise InputError(f"{path}: no rows below the header on line {header.line}.")
     columns = dict(zip(kept.values(), map(np.concatenate, zip(*parts, strict=True)), strict=True))
     table = Table(path, columns, lines, marks)
     refuse_total(table, last.split(header.separator))

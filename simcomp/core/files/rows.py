@@ -36,15 +36,16 @@ def doubled(line: str, separator: str) -> str:
 def rows(path: Path, sep: str, after: int, width: int, quoting: int) -> Iterator[tuple[int, str]]:
     """The number and text of each row after that line. Refuses one without `width` cells."""
     end = " ++" if sep == " " else f" *[{sep}]"
-    cell = f'(?: *"(?:[^"]++|"")*+"{end}|(?! *")[^{sep}]*+{end})'
+    cell = f'(?: *"(?:[^"]++|"")*+"{end}|(?! *")[^{sep}]*+{end})'  # in quotes, or plain
     fits, closed = re.compile(f'(?! |""){cell}{{{width}}}'), re.compile(f"{cell}*+")
     dialect: dict[str, Any] = {"delimiter": sep, "quoting": quoting, "skipinitialspace": True}
     lines = islice(enumerate(read_lines(path), 1), after, None)
     for number, line in lines:
-        if not line.strip(sep + " \t\xa0"):
+        if line.strip(sep + " \t\xa0") in ("", "```"):  # blank, or the end of pasted Markdown
             continue
         quotes = '"' in line and quoting != csv.QUOTE_NONE
-        if fits.fullmatch(line + sep) if quotes or sep == " " else line.count(sep) == width - 1:
+        countable = not quotes and sep != " "  # then counting separators is enough, and quicker
+        if line.count(sep) == width - 1 if countable else fits.fullmatch(line + sep):
             yield number, line
             continue
         where, parts = f"{path}, line {number}", [line]
@@ -56,7 +57,7 @@ def rows(path: Path, sep: str, after: int, width: int, quoting: int) -> Iterator
                 line = "\n".join(parts)
             else:
                 raise StrayQuoteError(f"{where}: a quotation mark is not closed. {REMEDY}")
-        if len(parts) > 1 and all(part.count(sep) == width - 1 for part in parts):
+        if len(parts) > 1 and all(part.count(sep) >= width - 1 for part in parts if part.strip()):
             kind = StrayQuoteError if width > 1 else InputError  # one column could be either
             raise kind(f"{where}: a quotation mark joins {len(parts)} rows. {REMEDY}")
         cells = next(csv.reader([line.strip(" ")], **dialect))

@@ -1,4 +1,4 @@
-"""Text in, and atomic writes out."""
+"""Files read as text, and written whole or not at all."""
 
 import io
 import json
@@ -14,12 +14,6 @@ from webencodings import iter_decode
 from simcomp.errors import InputError
 
 BLOCK = 2**20  # bytes decoded at a time, so that a large table is never in memory whole
-
-
-def read_bytes(path: str | Path) -> bytes:
-    """A file's contents as they are."""
-    with _opened(path) as file:
-        return file.read()
 
 
 def read_text(path: str | Path) -> str:
@@ -75,7 +69,8 @@ def _sheet(path: str | Path) -> Iterator[str]:
     """The rows of a workbook's first visible sheet, with the values that its formulas last gave."""
     from openpyxl import load_workbook
 
-    contents = io.BytesIO(read_bytes(path))
+    with _opened(path) as file:
+        contents = io.BytesIO(file.read())
     try:
         book = load_workbook(contents, read_only=True, data_only=True)
         sheet = next(sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
@@ -109,15 +104,10 @@ def replacing(path: str | Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def write_bytes(contents: bytes, path: str | Path) -> None:
-    """Write `contents` as they are, whole or not at all."""
-    with replacing(path) as scratch:
-        scratch.write_bytes(contents)
-
-
 def write_text(text: str, path: str | Path) -> None:
     """Write `text` as UTF-8, whole or not at all."""
-    write_bytes(text.encode(), path)
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="")
 
 
 def write_json(value: Any, path: str | Path) -> None:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from simcomp.core.arrays import Bools, Floats
 from simcomp.core.files import Table, read_matrix, write_table
+from simcomp.core.text import composed
 from simcomp.errors import InputError, nearest
 from simcomp.simulation.space.space import Space
 
@@ -26,7 +27,8 @@ def _atoms(table: Table) -> dict[str, str]:
 def _values(table: Table, columns: list[str], *, binary: bool) -> Floats:
     values = np.column_stack([table.numbers(column, gaps=False) for column in columns])
     wrong = (values != 0) & (values != 1) if binary else (values < 0) | (values > 1)
-    for row, column in np.argwhere(wrong)[:1]:
+    if wrong.any():
+        row, column = np.argwhere(wrong)[0]
         allowed = "0 or 1" if binary else "from 0 to 1"
         raise InputError(
             f"{table.where(row)}: '{columns[column]}' is {values[row, column]:g}. "
@@ -36,19 +38,23 @@ def _values(table: Table, columns: list[str], *, binary: bool) -> Floats:
 
 
 def read_observations(path: str | Path) -> tuple[list[str], Bools]:
-    atoms = _atoms(table := read_matrix(path))
+    """The atoms in a file of observations, and a row of their truth values for each."""
+    table = read_matrix(path)
+    atoms = _atoms(table)
     return list(atoms), _values(table, list(atoms.values()), binary=True) == 1
 
 
 def read_vectors(path: str | Path, atoms: Sequence[str] | None = None) -> Space:
-    """With `atoms`, their columns in that order, however the file orders and cases them."""
-    found = _atoms(table := read_matrix(path))
+    """The space in a file of vectors: of all its atoms, or of `atoms` in their order and case."""
+    table = read_matrix(path)
+    found = _atoms(table)
     if len(table.lines) > MAX_DIMENSIONS:
         raise InputError(f"{path}: over {MAX_DIMENSIONS:,} dimensions. Use fewer rows.")
-    columns = {name.casefold(): column for name, column in found.items()} | found
+    in_any_case = {composed(name).casefold(): column for name, column in found.items()}
     chosen = []
     for atom in atoms or found:
-        if (column := columns.get(atom) or columns.get(atom.casefold())) is None:
+        column = found.get(atom) or in_any_case.get(composed(atom).casefold())
+        if column is None:
             hint = nearest(atom, sorted(found.keys() - set(atoms or ())))
             raise InputError(f"{path}: no column for the atom '{atom}'.{hint or ' Add one.'}")
         chosen.append(column)
@@ -56,6 +62,6 @@ def read_vectors(path: str | Path, atoms: Sequence[str] | None = None) -> Space:
 
 
 def write_matrix(atoms: list[str], values: Floats | Bools, path: Path) -> None:
-    """Separated by spaces, as dispace reads it, unless the file's name ends in .csv."""
+    """Write a column for each atom, parted by spaces for dispace, or by commas in a .csv."""
     numbers = values.astype(np.int8) if values.dtype == bool else values
     write_table(pd.DataFrame(numbers, columns=atoms), path, "," if path.suffix == ".csv" else " ")

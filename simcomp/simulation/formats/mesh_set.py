@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from simcomp.core.arrays import Floats
-from simcomp.core.files import read_text, replacing
+from simcomp.core.files import read_lines, replacing
+from simcomp.core.text import composed
 from simcomp.errors import InputError
 from simcomp.simulation.language.language import MAX_SENTENCES, MAX_WORDS, Language
 from simcomp.simulation.language.tree import PrefixTree, Words
@@ -20,6 +21,8 @@ MAX_LINE = 32_766  # characters that Mesh reads
 
 
 class MeshSet(NamedTuple):
+    """A set's sentences, the target of each situation, and the input for each word."""
+
     language: Language
     situations: Floats
     inputs: Floats  # one row for each word of the vocabulary
@@ -34,36 +37,48 @@ class _Item:
 
 
 def _items(path: str | Path) -> Iterator[_Item]:
-    @lru_cache(maxsize=4096)
+    @lru_cache(maxsize=4096)  # a set repeats the same few vectors at every word
     def vector(text: str) -> bytes:
-        if not np.isfinite(values := np.array(text.split(), float)).all():
+        values = np.array(text.split(), float)
+        if not len(values) or not np.isfinite(values).all():
             raise ValueError
         return values.tobytes()
 
-    item = None
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    item, unended = None, False
+    for number, line in enumerate(read_lines(path), 1):
         keyword, rest = [*line.split(None, 1), "", ""][:2]
         if keyword in ("BeginItem", "Item"):
-            yield from [item] if item else []
+            if item:
+                yield item
             item = _Item(number)
+        if keyword in ("BeginItem", "EndItem"):
+            unended = keyword == "BeginItem"
         if item and keyword in ("Name", "Item") and (name := re.search(r'"(.*?)"', rest)):
-            item.words = tuple(name[1].split())
+            item.words = tuple(composed(name[1]).split())
         elif item and keyword == "Input":
             given, _, target = rest.partition("Target")
             try:
                 item.inputs.append(vector(given))
-                item.targets |= {vector(target)} if target.strip() else set()
+                if target.strip():
+                    item.targets.add(vector(target))
             except ValueError:
                 raise InputError(
                     f"{path}, line {number}: only numbers may follow Input and Target."
                 ) from None
     if item is None:
         raise InputError(f"{path}: no items. A Mesh set opens each with BeginItem or Item.")
+    if unended:
+        raise InputError(
+            f"{path}, line {item.line}: the file ends within this item. Copy it again."
+        )
     yield item
 
 
 def read_set(path: str | Path) -> MeshSet:
-    """A repeated item adds weight. A sentence with several targets means their disjunction."""
+    """The contents of a set, in either of Mesh's forms.
+
+    A repeated item adds weight. A sentence with several targets means their disjunction.
+    """
     inputs: dict[str, bytes] = {}
     targets: dict[Words, dict[bytes, None]] = {}
     weights: Counter[Words] = Counter()
@@ -88,33 +103,39 @@ def read_set(path: str | Path) -> MeshSet:
                 raise InputError(f"{where}: '{word}' has another input than before. Give it one.")
         targets.setdefault(item.words, {})[target] = None
         weights[item.words] += 1
-    if len(sentences := sorted(targets)) > MAX_SENTENCES:
+    sentences = sorted(targets)
+    if len(sentences) > MAX_SENTENCES:
         raise InputError(f"{path}: over {MAX_SENTENCES:,} sentences. Use fewer.")
     numbers: dict[tuple[bytes, ...], int] = {}
     situation = [numbers.setdefault(tuple(sorted(targets[s])), len(numbers)) for s in sentences]
-    situations = np.zeros((len(numbers), len(target) // 8))
+    situations = np.zeros((len(numbers), len(np.frombuffer(target))))
     for row, readings in zip(situations, numbers, strict=True):
         for reading in readings:
-            row += np.frombuffer(reading) * (1 - row)
+            row += np.frombuffer(reading) * (1 - row)  # a or b = a + b(1 − a)
     tree, counts = PrefixTree.of(sentences), np.array([weights[s] for s in sentences], float)
     words = np.array([np.frombuffer(inputs[word]) for word in tree.vocabulary])
     return MeshSet(Language(sentences, counts, np.array(situation), tree), situations, words)
 
 
 def write_set(contents: MeshSet, path: Path) -> bool:
-    """At full precision. Whether the weights are kept: whole ones become repeated items."""
+    """Write a set at full precision, and say whether it keeps the sentences' weights.
+
+    It does if all are whole numbers, which become repeated items.
+    """
     language, situations, inputs = contents
     weights = language.weights
     whole = bool((weights == weights.round()).all() and weights.sum() <= MAX_SENTENCES)
     rows = (" ".join(f"{x:.17g}" for x in row) for row in inputs)
     given = dict(zip(language.tree.vocabulary, rows, strict=True))
     targets = [" ".join(map(repr, row.tolist())) for row in situations]
-    if max(map(len, given.values())) + max(map(len, targets)) + 14 > MAX_LINE:
+    longest = f"Input {max(given.values(), key=len)} Target {max(targets, key=len)}"
+    if len(longest) > MAX_LINE:
         raise InputError(
             f"Mesh reads lines of up to {MAX_LINE:,} characters. Use fewer dimensions."
         )
-    for word in (word for word in given if '"' in word):
-        raise InputError(f"Mesh cannot read the quotation mark in the word {word}. Rename it.")
+    for word in given:
+        if '"' in word:
+            raise InputError(f"Mesh cannot read the quotation mark in the word {word}. Rename it.")
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         file.write(f"Dimensions {inputs.shape[1]} {situations.shape[1]}\n\n")
         for words, z, weight in zip(language.sentences, language.situation, weights, strict=True):

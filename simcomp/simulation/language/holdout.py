@@ -7,26 +7,28 @@ import numpy as np
 
 from simcomp.core.arrays import Bools
 from simcomp.core.files import read_table
+from simcomp.core.text import composed
 from simcomp.errors import InputError, nearest
 from simcomp.simulation.language.language import Language
+from simcomp.simulation.language.table import refuse_misspelt
 from simcomp.simulation.logic.compiler import Logic
 from simcomp.simulation.logic.grounding import parse_formula
 from simcomp.simulation.logic.scope import Scope
 
-MAX_GAPS = 5
+MAX_GAPS = 5  # stars in a pattern; the time to match grows as a power of their number
 
 
 def matching(pattern: str, language: Language, where: str = "pattern") -> Bools:
-    """The whole sentence must match: `*` is any words, or none, and `a|b` is either word."""
+    """Which sentences match `pattern` whole: `*` is any words or none, `a|b` is either word."""
     if pattern.split().count("*") > MAX_GAPS:
         raise InputError(f"{where}: over {MAX_GAPS} stars. Use fewer.")
     vocabulary, parts = language.tree.vocabulary, []
-    for item in re.sub(r"\s*\|\s*", "|", pattern).split():
+    for item in re.sub(r"\s*\|\s*", "|", composed(pattern)).split():
         options = [] if item == "*" else item.split("|")
-        for word in (word for word in options if word not in vocabulary):
-            raise InputError(
-                f"{where}: '{word}' is not in the language.{nearest(word, vocabulary)}"
-            )
+        for word in options:
+            if word not in vocabulary:
+                hint = nearest(word, vocabulary)
+                raise InputError(f"{where}: '{word}' is not in the language.{hint}")
         parts.append(f"(?:{'|'.join(map(re.escape, options))}) " if options else r"(?:\S+ )*")
     fits = re.compile("".join(parts)).fullmatch
     return np.array([fits(text + " ") is not None for text in language.texts])
@@ -38,6 +40,7 @@ def read_holdout(
     """For each group, its sentences. A row picks those that match its `words` and whose meaning
     entails its `meaning`, by logic alone: in the world an impossible sentence entails anything."""
     table = read_table(path, ["group"], optional=["words", "meaning"])
+    refuse_misspelt(table, ["words", "meaning"])
     blank = [""] * len(table.lines)
     columns = [
         table.text(name) if name in table.columns else blank for name in ("words", "meaning")
