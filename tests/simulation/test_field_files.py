@@ -110,7 +110,7 @@ def test_a_misspelt_optional_column_is_refused(pets_world, pets_language):
 def test_vectors_are_matched_to_atoms_by_name():
     Path("v").write_text("extra;G;F(a, b)\n0;0,5;1\n")
     assert read_vectors("v", ["f(a,b)", "g"]).vectors.tolist() == [[1, 0.5]]
-    with pytest.raises(InputError, match=r"no column for the atom 'extras'. Did you mean 'extra'"):
+    with pytest.raises(InputError, match=r"no vector for the atom 'extras'. Did you mean 'extra'"):
         read_vectors("v", ["extras"])
     with pytest.raises(InputError, match=r"line 2: 'G' is 0.5. It must be 0 or 1"):
         read_observations("v")

@@ -1,6 +1,6 @@
 """Reading files as users save them, and writing them whole or not at all."""
 
-from simcomp.core.files.reading import read_matrix, read_sentences, read_table
+from simcomp.core.files.reading import read_matrix, read_named_rows, read_sentences, read_table
 from simcomp.core.files.table import Table
 from simcomp.core.files.text import (
     read_json,
@@ -17,6 +17,7 @@ __all__ = [
     "read_json",
     "read_lines",
     "read_matrix",
+    "read_named_rows",
     "read_sentences",
     "read_table",
     "read_text",

@@ -18,6 +18,7 @@ from simcomp.core.files.totals import refuse_total
 from simcomp.errors import InputError
 
 TABULAR = (".csv", ".tsv", ".xlsx")  # always tables, in which a space parts no unquoted cells
+NAME = re.compile(r"(?!(?:true|false)$)[^\W\d][^\t;|]*", re.IGNORECASE)
 BATCH = 20_000  # rows that are in memory as text at once
 
 
@@ -63,6 +64,27 @@ def read_matrix(path: str | Path) -> Table:
     if header is None or any(map(NUMBER.fullmatch, header.names)):
         raise InputError(f"{path}: needs a header of names, then rows with one number per name.")
     return _read(Path(path), header, header.names, numeric=())
+
+
+def read_named_rows(path: str | Path) -> Table | None:
+    """Rows of a name and numbers, under any header or none, as the columns "name", "1", "2", ….
+
+    None if the file has no such rows.
+    """
+
+    def is_row(cells: list[str]) -> bool:
+        numbers = [cell for cell in cells[1:] if NUMBER.fullmatch(cell)]
+        counts = [[str(n + start) for n in range(len(numbers))] for start in (0, 1)]
+        is_header = len(numbers) > 2 and numbers in counts
+        mostly_numbers = len(numbers) >= max(2, len(cells) / 2)  # unlike a title with a year
+        return bool(NAME.fullmatch(cells[0])) and mostly_numbers and not is_header
+
+    first = find_header(path, lambda cells, _: is_row(cells))
+    if first is None or not all(NAME.fullmatch(cells[0]) for cells in first.below):
+        return None
+    names = ["name", *map(str, range(1, len(first.names)))]
+    above = first._replace(line=first.line - 1, below=[first.names, *first.below])
+    return _read(Path(path), above, names, numeric=())
 
 
 def read_sentences(

@@ -1,6 +1,5 @@
-"""Observations and vectors: a header of atoms, then a row for each observation or dimension."""
+"""Observations and vectors: a value for each atom in each observation or dimension."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,60 +7,66 @@ import numpy as np
 import pandas as pd
 
 from simcomp.core.arrays import Bools, Floats
-from simcomp.core.files import Table, read_matrix, write_table
-from simcomp.core.text import composed
+from simcomp.core.files import write_table
 from simcomp.errors import InputError, nearest
+from simcomp.simulation.formats.layouts import Vector, in_any_case, spelling, vectors_in
 from simcomp.simulation.space.space import Space
 
-MAX_DIMENSIONS = 20_000
-
-
-def _atoms(table: Table) -> dict[str, str]:
-    """Each atom's name, without spaces, and its column."""
-    names = {re.sub(r"\s*([(),])\s*", r"\1", column): column for column in table.columns}
-    if len(names) < len(table.columns):
-        raise InputError(f"{table.path}: two columns name the same atom. Keep one.")
-    return names
-
-
-def _values(table: Table, columns: list[str], *, binary: bool) -> Floats:
-    values = np.column_stack([table.numbers(column, gaps=False) for column in columns])
-    wrong = (values != 0) & (values != 1) if binary else (values < 0) | (values > 1)
-    if wrong.any():
-        row, column = np.argwhere(wrong)[0]
-        allowed = "0 or 1" if binary else "from 0 to 1"
-        raise InputError(
-            f"{table.where(row)}: '{columns[column]}' is {values[row, column]:g}. "
-            f"It must be {allowed}."
-        )
-    return values
+MAX_DIMENSIONS = 20_000  # as for a space that simcomp makes
 
 
 def read_observations(path: str | Path) -> tuple[list[str], Bools]:
     """The atoms in a file of observations, and a row of their truth values for each."""
-    table = read_matrix(path)
-    atoms = _atoms(table)
-    return list(atoms), _values(table, list(atoms.values()), binary=True) == 1
+    found = _by_atom(path)
+    return list(found), _matrix(list(found.values()), binary=True) == 1
 
 
 def read_vectors(path: str | Path, atoms: Sequence[str] | None = None) -> Space:
     """The space in a file of vectors: of all its atoms, or of `atoms` in their order and case."""
-    table = read_matrix(path)
-    found = _atoms(table)
-    if len(table.lines) > MAX_DIMENSIONS:
-        raise InputError(f"{path}: over {MAX_DIMENSIONS:,} dimensions. Use fewer rows.")
-    in_any_case = {composed(name).casefold(): column for name, column in found.items()}
+    found = _by_atom(path, atoms or ())
+    loosely = {in_any_case(name): vector for name, vector in found.items()}
     chosen = []
     for atom in atoms or found:
-        column = found.get(atom) or in_any_case.get(composed(atom).casefold())
-        if column is None:
+        vector = found.get(atom) or loosely.get(in_any_case(atom))
+        if vector is None:
             hint = nearest(atom, sorted(found.keys() - set(atoms or ())))
-            raise InputError(f"{path}: no column for the atom '{atom}'.{hint or ' Add one.'}")
-        chosen.append(column)
-    return Space(list(atoms or found), _values(table, chosen, binary=False))
+            raise InputError(f"{path}: no vector for the atom '{atom}'.{hint or ' Add one.'}")
+        chosen.append(vector)
+    vectors = _matrix(chosen, binary=False)
+    if len(vectors) > MAX_DIMENSIONS:
+        raise InputError(f"{path}: over {MAX_DIMENSIONS:,} dimensions. Use fewer.")
+    return Space(list(atoms or found), vectors)
 
 
 def write_matrix(atoms: list[str], values: Floats | Bools, path: Path) -> None:
     """Write a column for each atom, parted by spaces for dispace, or by commas in a .csv."""
     numbers = values.astype(np.int8) if values.dtype == bool else values
     write_table(pd.DataFrame(numbers, columns=atoms), path, "," if path.suffix == ".csv" else " ")
+
+
+def _by_atom(path: str | Path, atoms: Sequence[str] = ()) -> dict[str, Vector]:
+    found: dict[str, Vector] = {}
+    for vector in vectors_in(Path(path), atoms):
+        if found.setdefault(spelling(vector.name), vector) is not vector:
+            raise InputError(f"{path}: the atom '{vector.name}' is there twice. Keep one.")
+    return found
+
+
+def _matrix(vectors: list[Vector], *, binary: bool) -> Floats:
+    """The vectors as columns. Refuses a gap, a value out of range, and unequal lengths."""
+    columns = [vector.values() for vector in vectors]
+    for vector, values in zip(vectors, columns, strict=True):
+        if len(values) != len(columns[0]) or not len(values):
+            raise InputError(
+                f"{vector.where(0)}: '{vector.name}' has {len(values)} values and "
+                f"'{vectors[0].name}' {len(columns[0])}. Give each atom the same number, from 1."
+            )
+        allowed = (values == 0) | (values == 1) if binary else (values >= 0) & (values <= 1)
+        if not allowed.all():
+            index = int(allowed.argmin())
+            value = "empty" if np.isnan(values[index]) else f"{values[index]:g}"
+            raise InputError(
+                f"{vector.where(index)}: '{vector.name}' is {value}. It must be "
+                f"{'0 or 1' if binary else 'from 0 to 1'}."
+            )
+    return np.column_stack(columns)

@@ -29,14 +29,18 @@ class MeshSet(NamedTuple):
 
 
 @dataclass
-class _Item:
+class Item:
+    """An item: its first line, its name's words, and its vectors as the bytes of float arrays."""
+
     line: int
     words: Words = ()
     inputs: list[bytes] = field(default_factory=list)
     targets: set[bytes] = field(default_factory=set)
 
 
-def _items(path: str | Path) -> Iterator[_Item]:
+def read_items(path: str | Path) -> Iterator[Item]:
+    """The items of a set, in either of Mesh's forms."""
+
     @lru_cache(maxsize=4096)  # a set repeats the same few vectors at every word
     def vector(text: str) -> bytes:
         values = np.array(text.split(), float)
@@ -50,7 +54,7 @@ def _items(path: str | Path) -> Iterator[_Item]:
         if keyword in ("BeginItem", "Item"):
             if item:
                 yield item
-            item = _Item(number)
+            item = Item(number)
         if keyword in ("BeginItem", "EndItem"):
             unended = keyword == "BeginItem"
         if item and keyword in ("Name", "Item") and (name := re.search(r'"(.*?)"', rest)):
@@ -83,7 +87,7 @@ def read_set(path: str | Path) -> MeshSet:
     targets: dict[Words, dict[bytes, None]] = {}
     weights: Counter[Words] = Counter()
     sizes: set[tuple[int, int]] = set()
-    for item in _items(path):
+    for item in read_items(path):
         where = f"{path}, line {item.line}"
         if not 0 < len(item.words) == len(item.inputs) <= MAX_WORDS:
             raise InputError(
