@@ -20,12 +20,20 @@ def _pad(values: Any, *shape: int) -> Singles:
 
 
 def suited_rate(task: Task) -> float:
-    """Widely spread targets saturate the hidden units at a rate that sparse ones need."""
+    """A learning rate for this task. Sparse targets need a high one, which would saturate the
+    hidden units if the targets were widely spread."""
     spread = task.baseline / len(task.judged)
     return float(np.clip(0.5 / max(spread, 1e-9), 0.02, 0.5))
 
 
 class Backprop:
+    """A `LearningRule` that takes one step of plain backpropagation after every word of an SRN.
+
+    `anneal` is the number of sentences after which the rate has halved; None keeps it the same.
+    """
+
+    batch_size = 1
+
     def __init__(
         self, network: nn.Module, task: Task, learning_rate: float, anneal: float | None = None
     ) -> None:
@@ -39,6 +47,7 @@ class Backprop:
 
     # η = learning_rate / (1 + sentences trained before / anneal)
     def learn(self, sentences: Ints, before: int = 0) -> None:
+        """Learn these sentences in order, at the rate that is due after `before` others."""
         rate = self._rate / (1 + before / self._anneal)
         net, task = self._network, self._task
         parameters = net.w_in, net.w_rec, net.bias, net.output.weight, net.output.bias
@@ -70,7 +79,8 @@ class Backprop:
             parameter[...] = values[tuple(map(slice, parameter.shape))]
 
     def state_dict(self) -> dict[str, Any]:
+        """Nothing: the rule remembers nothing between words."""
         return {}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
-        """The rule remembers nothing between words."""
+        """There is no state to restore."""

@@ -9,16 +9,20 @@ from torch.optim import Optimizer
 
 from simcomp.core.arrays import Ints, batches
 from simcomp.network.forward import one_hot, padded_paths
+from simcomp.network.network import as_network
 from simcomp.network.task import Task
 
 
 class ThroughTime:
-    """Trains on the device that the network is on."""
+    """A `LearningRule` that takes one step of `optimizer` for each batch of sentences.
+
+    It trains on the device that the network is on.
+    """
 
     def __init__(
         self, network: nn.Module, task: Task, optimizer: Optimizer, batch_size: int
     ) -> None:
-        self._network, self._task, self._batch_size = network, task, batch_size
+        self._network, self._task, self.batch_size = as_network(network), task, batch_size
         self._optimizer = optimizer
         self._targets = torch.as_tensor(task.flushed_targets()).to(next(network.parameters()))
 
@@ -34,12 +38,15 @@ class ThroughTime:
         return loss
 
     def learn(self, sentences: Ints, before: int = 0) -> None:
+        """Learn these sentences, a batch at a time."""
         self._network.train()
-        for batch in batches(sentences, self._batch_size):
+        for batch in batches(sentences, self.batch_size):
             self._optimizer.step(partial(self._backward, batch))
 
     def state_dict(self) -> dict[str, Any]:
+        """The state of the optimiser."""
         return self._optimizer.state_dict()
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
+        """Give the optimiser its state back."""
         self._optimizer.load_state_dict(state)

@@ -1,39 +1,49 @@
-"""The networks that come with simcomp: one recurrent layer under logistic outputs.
-
-Any network maps one-hot words (sentence, position, word) to outputs (sentence, position,
-dimension). These also expose their state, so that a prefix tree is read once per prefix.
-"""
+"""The networks that come with simcomp: one recurrent layer under logistic outputs."""
 
 import torch
 from torch import Tensor, nn
 from torch.func import functional_call
 
+from simcomp.core.defaults import defaults
+from simcomp.network.network import Activity, Network
 
-class Recurrent(nn.Module):
-    resting = 0.0  # the hidden activation before the first word
+HIDDEN, INIT_RANGE = (defaults("model/srn")[key] for key in ("hidden", "init_range"))
+
+
+class Recurrent(Network):
+    """A network with one layer named `hidden`, of that many units. A subclass writes `recur`."""
+
+    layer_names = ("hidden",)
 
     def __init__(self, hidden: int, dimensions: int) -> None:
         super().__init__()
         self.output = nn.Linear(hidden, dimensions)
 
     def recur(self, words: Tensor, state: Tensor | None) -> tuple[Tensor, Tensor]:
-        """The hidden layer after each word, and the last state: (part, sentence, unit)."""
+        """From one-hot words and the state before them (None at the start), the hidden layer after
+        each word, and the state after the last: (part, sentence, unit)."""
         raise NotImplementedError
 
     def read_out(self, hidden: Tensor) -> Tensor:
+        """The outputs that go with an activation of the hidden layer."""
         return torch.sigmoid(self.output(hidden))
 
-    def forward(self, words: Tensor) -> Tensor:
-        return self.read_out(self.recur(words, None)[0])
+    def advance(self, words: Tensor, state: Tensor | None) -> Activity:
+        """`recur`, then `read_out`."""
+        hidden, last = self.recur(words, state)
+        return Activity(self.read_out(hidden), {"hidden": hidden}, last)
 
 
 class SRN(Recurrent):
-    """Elman's simple recurrent network with logistic units (Frank's Eq. 7)."""
+    """Elman's simple recurrent network with logistic units (Frank's Eq. 7).
+
+    Its weights start at random between −`init_range` and `init_range`.
+    """
 
     resting = 0.5
 
     def __init__(
-        self, words: int, dimensions: int, hidden: int = 120, init_range: float = 0.15
+        self, words: int, dimensions: int, hidden: int = HIDDEN, init_range: float = INIT_RANGE
     ) -> None:
         super().__init__(hidden, dimensions)
         self.w_in = nn.Parameter(torch.empty(hidden, words))
@@ -47,6 +57,7 @@ class SRN(Recurrent):
     # h = σ(W_in·x + W_rec·h + b) is, with z = 2h − 1 as the state,
     # z = tanh(W_in/2·x + W_rec/4·z + b/2 + W_rec·1/4)
     def recur(self, words: Tensor, state: Tensor | None) -> tuple[Tensor, Tensor]:
+        """The logistic layer, computed by torch's `nn.RNN`."""
         weights = {
             "weight_ih_l0": self.w_in / 2,
             "weight_hh_l0": self.w_rec / 4,
@@ -58,19 +69,25 @@ class SRN(Recurrent):
 
 
 class GRU(Recurrent):
-    def __init__(self, words: int, dimensions: int, hidden: int = 120) -> None:
+    """A layer of gated recurrent units."""
+
+    def __init__(self, words: int, dimensions: int, hidden: int = HIDDEN) -> None:
         super().__init__(hidden, dimensions)
         self.gru = nn.GRU(words, hidden, batch_first=True)
 
     def recur(self, words: Tensor, state: Tensor | None) -> tuple[Tensor, Tensor]:
+        """The state is the hidden layer itself."""
         return self.gru(words, state)
 
 
 class LSTM(Recurrent):
-    def __init__(self, words: int, dimensions: int, hidden: int = 120) -> None:
+    """A layer of long short-term memory."""
+
+    def __init__(self, words: int, dimensions: int, hidden: int = HIDDEN) -> None:
         super().__init__(hidden, dimensions)
         self.lstm = nn.LSTM(words, hidden, batch_first=True)
 
     def recur(self, words: Tensor, state: Tensor | None) -> tuple[Tensor, Tensor]:
+        """The state has two parts: the hidden layer and the cells."""
         hidden, last = self.lstm(words, None if state is None else state.split(1))
         return hidden, torch.cat(last)

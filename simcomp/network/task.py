@@ -39,11 +39,12 @@ class Task:
         return self._standard[2]
 
     def flushed_targets(self) -> Floats:
-        """For training in float32, where tiny targets would be slow subnormal numbers."""
+        """The targets for training in float32, where tiny targets would be slow subnormal numbers."""
         return np.where(self.targets < 1e-20, 0, self.targets)
 
     # (baseline − error) / (baseline − floor)
     def gap_closed(self, error: float) -> float:
+        """How far `error` is from the baseline (0) to the floor (1)."""
         gap = self.baseline - self.floor
         if gap < 1e-20:  # all targets are the same: measure against a miss of 0.1 a unit
             gap = 0.01 * len(self.judged) * self.targets.shape[1]

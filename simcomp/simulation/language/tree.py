@@ -24,6 +24,7 @@ class PrefixTree:
 
     @classmethod
     def of(cls, sentences: Sequence[Words], vocabulary: list[str] | None = None) -> "PrefixTree":
+        """The tree of these sentences. The vocabulary is by default their words, sorted."""
         vocabulary = vocabulary or sorted({word for words in sentences for word in words})
         number = {word: n for n, word in enumerate(vocabulary)}
         nodes: dict[tuple[int, str], int] = {}
@@ -61,10 +62,28 @@ class PrefixTree:
 
     @cached_property
     def prefixes(self) -> list[str]:
+        """Each node's words, joined by spaces."""
         texts = [""]
         for parent, word in zip(self.parent[1:].tolist(), self.word[1:].tolist(), strict=True):
             texts.append(f"{texts[parent]} {self.vocabulary[word]}".lstrip())
         return texts
+
+    def find(self, other: "PrefixTree") -> Ints:
+        """For each node of a tree with the same vocabulary, the same prefix's node here, or −1."""
+        keys, nodes = self._children
+        found = np.zeros(len(other), np.int64)
+        for level in other.levels:
+            wanted = found[other.parent[level]] * len(self.vocabulary) + other.word[level]
+            at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+            found[level] = np.where(keys[at] == wanted, nodes[at], -1)
+        return found
+
+    @cached_property
+    def _children(self) -> tuple[Ints, Ints]:
+        """Each node's parent and word as one number, sorted, and the nodes in that order."""
+        keys = self.parent[1:] * len(self.vocabulary) + self.word[1:]
+        order = np.argsort(keys)
+        return keys[order], order + 1
 
     def total(self, values: Floats) -> Floats:
         """For each prefix, the sum of a value over the sentences that start with it."""
