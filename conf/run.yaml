@@ -20,9 +20,12 @@ measures:
   unit: nats                    # or bits
 
 reuse: true   # a network trained alike in a run nearby; or false, or that run's folder
-resume: null  # the folder of a run to go on with
+resume: null  # the folder of a run, or of a sweep, to go on with
 
 hydra:
+  callbacks:
+    reserve:
+      _target_: simcomp.commands.run.ReserveFolders
   help:
     header: |
       Trains a model of sentence comprehension, and regresses its times on word information.

@@ -3,8 +3,13 @@ from . import report as report
 from . import stats as stats
 from .core.measure import Measure as Measure
 from .core.model import Model as Model
+from .interface.diagnosis import diagnose as diagnose
+from .interface.exporting import export_files as export_files
 from .interface.grammars import load_grammar as load_grammar
 from .interface.lm import load_lm as load_lm
 from .interface.runs import load as load
+from .interface.runs import train as train
 from .interface.tracking import log_tables as log_tables
 from .interface.treebanks import load_treebank as load_treebank
+from .runs.run import Run as Run
+from .runs.sweep import Sweep as Sweep

@@ -15,9 +15,10 @@ SENTENCE = "heidi beats charlie at chess in bedroom"
 
 def _beside_mesh(run: Path, scratch: Path) -> Iterator[Timing]:
     """Nothing is looked up here: every measure is computed anew, as Mesh computes its six."""
+    from simcomp.runs.table import word_table
+
     from simcomp.runs.materials import Materials
     from simcomp.runs.stored import stored_settings
-    from simcomp.runs.table import word_table
 
     model, materials = simcomp.load(run), Materials(stored_settings(run))
     language, targets = materials.language, materials.task.targets

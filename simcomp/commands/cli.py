@@ -5,78 +5,30 @@ import gc
 import importlib
 import io
 import os
-import secrets
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, cast
 
 import hydra
-import yaml
 from hydra.core.hydra_config import HydraConfig
-from hydra.errors import HydraException
 from hydra.types import RunMode
-from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
+from omegaconf import DictConfig
 
 from simcomp.core.arguments import protect
 from simcomp.core.explain import explain
 from simcomp.core.paths import CONF
 from simcomp.errors import InputError
-from simcomp.runs.claim import mark_failed, refuse_to_overwrite
+from simcomp.interface.composition import CONFIG_ERRORS, new_stamp, plain
+from simcomp.runs.claim import mark_failed, named_files, refuse_to_overwrite
+from simcomp.runs.delivery import holding
 
-REFUSALS = InputError, OSError, HydraException, OmegaConfBaseException, yaml.YAMLError
-
-
-def _user_folders() -> list[Path]:
-    sources = HydraConfig.get().runtime.config_sources
-    folders = [Path(source.path).resolve() for source in sources if source.schema == "file"]
-    return [folder for folder in folders if folder != CONF]
-
-
-def _refuse_hidden_configs(folders: list[Path]) -> None:
-    for builtin in CONF.rglob("*.yaml"):
-        for folder in folders:
-            if (hidden := folder / builtin.relative_to(CONF)).exists():
-                raise InputError(f"{hidden} is hidden by the built-in of that name. Rename it.")
-
-
-def _locate_files(config: dict[str, Any], folders: list[Path]) -> None:
-    """`file: NAME` in a group's config is the `path` of NAME in that group's folder."""
-    for group, settings in config.items():
-        if isinstance(settings, dict) and (name := settings.pop("file", None)):
-            places = [folder / group / str(name) for folder in [*folders, CONF]]
-            found = next((place for place in places if place.exists()), places[0])
-            settings["path"] = settings.get("path") or str(found)
-
-
-def _job(command: str, composed: DictConfig) -> None:
-    folder = Path(HydraConfig.get().runtime.output_dir)
-    try:
-        folders = _user_folders()
-        _refuse_hidden_configs(folders)
-        plain = OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
-        config = cast("dict[str, Any]", plain)
-        _locate_files(config, folders)
-        if not config.get("resume"):
-            refuse_to_overwrite(folder, command)
-        importlib.import_module(f"simcomp.commands.{command}").main(config, folder)
-    except Exception as error:
-        if HydraConfig.get().mode == RunMode.MULTIRUN:
-            mark_failed(folder, explain(error))
-            print(f"{folder} failed: {explain(error)}", file=sys.stderr)
-        elif isinstance(error, REFUSALS):
-            sys.exit(f"error: {explain(error)}")  # before Hydra adds lines of its own
-        raise
-    finally:
-        with suppress(OSError):
-            folder.rmdir()  # only if the job left it empty
+REFUSALS = InputError, OSError, *CONFIG_ERRORS
 
 
 def launch(command: str) -> None:
+    """Run `simcomp.commands.COMMAND.main(config, folder)` on this process's arguments."""
     os.environ["HYDRA_FULL_ERROR"] = "1"  # errors reach the handler below
-    os.environ["SIMCOMP_STAMP"] = f"{time.strftime('%Y-%m-%d_%H-%M-%S')}_{secrets.token_hex(3)}"
+    new_stamp()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     gc.set_threshold(100_000)  # imports and languages make many objects and little garbage
@@ -93,3 +45,24 @@ def launch(command: str) -> None:
         sys.exit(f"error: {explain(error)}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _job(command: str, composed: DictConfig) -> None:
+    folder = Path(HydraConfig.get().runtime.output_dir)
+    try:
+        config = plain(composed)
+        module = importlib.import_module(f"simcomp.commands.{command}")
+        if outputs := getattr(module, "OUTPUTS", None):  # `run` and `export` check for themselves
+            with holding(folder):
+                refuse_to_overwrite(folder, command, outputs, named_files(config))
+        module.main(config, folder)
+    except Exception as error:
+        if HydraConfig.get().mode == RunMode.MULTIRUN:
+            mark_failed(folder, explain(error))
+            print(f"{folder} failed: {explain(error)}", file=sys.stderr)
+        elif isinstance(error, REFUSALS):
+            sys.exit(f"error: {explain(error)}")  # before Hydra adds lines of its own
+        raise
+    finally:
+        with suppress(OSError):
+            folder.rmdir()  # only if the job left it empty

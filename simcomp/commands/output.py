@@ -8,8 +8,8 @@ import pandas as pd
 from simcomp.core.files import write_table, write_text
 from simcomp.report.display import say
 from simcomp.report.page import Page
-from simcomp.runs.claim import clear_outputs
-from simcomp.runs.summary import write_summary
+from simcomp.runs.delivery import delivering, holding
+from simcomp.runs.names import REPORT
 
 
 def deliver(
@@ -21,14 +21,18 @@ def deliver(
     texts: dict[str, str] | None = None,
     **facts: Any,
 ) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    clear_outputs(folder, command)
-    for name, text in (texts or {}).items():
-        write_text(text, folder / name)
-    for name, table in tables.items():
-        if len(table):
-            write_table(table, folder / f"{name}.csv")
-    page.write(folder / "report.html")
-    write_summary(folder, command, unit, **facts)
+    """Replace the results of `command` in `folder`, all at once, and show the page's main parts.
+
+    Each table that has rows becomes NAME.csv, and each text a file of its name. The `facts` go to
+    summary.json.
+    """
+    with holding(folder), delivering(folder, {"command": command, "unit": unit, **facts}) as stage:
+        for name, text in (texts or {}).items():
+            write_text(text, stage / name)
+        for name, table in tables.items():
+            if len(table):
+                write_table(table, stage / f"{name}.csv")
+        page.write(stage / REPORT)
+        page.write_figures(stage / "figures")
     page.echo()
-    say(f"\nResults: {folder}/report.html")
+    say(f"\nResults: {folder / REPORT}")

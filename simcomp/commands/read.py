@@ -1,4 +1,4 @@
-"""`python -m simcomp.read`: trained models read sentences or experimental items."""
+"""`python -m simcomp.read`: a model reads sentences or experimental items."""
 
 from pathlib import Path
 from typing import Any, Self
@@ -6,118 +6,121 @@ from typing import Any, Self
 import pandas as pd
 from pydantic import model_validator
 
+import simcomp
 from simcomp import stats
+from simcomp.commands.models import LOADERS, Named, load_model, split_models
 from simcomp.commands.output import deliver
-from simcomp.core.columns import INFORMATION, MEASURES, ONLINE
-from simcomp.core.files import Table, read_sentences
 from simcomp.core.settings import Names, Settings
 from simcomp.core.text import Sentences
+from simcomp.core.units import Unit
 from simcomp.errors import InputError, nearest
 from simcomp.report.experiment import experiment_sections
 from simcomp.report.page import Page
-from simcomp.report.reading_figures import heat_map, settling_trajectory
-from simcomp.runs.reader import Reader
-from simcomp.runs.records import Record, find_records, usable
-from simcomp.runs.stored import load
-from simcomp.stats import pooling
+from simcomp.report.read_report import glossary_section, network_sections, sentence_sections
 
-OURS = ["position", "word", *MEASURES, "possible", "in_language", "sentence_id"]
-OURS += ["run", "seed", "setting"]
+OUTPUTS = ("words.csv", "inferences.csv", "items.csv", "conditions.csv", "contrasts.csv")
 SHOWN = 3  # sentences with figures
 INFERRED = 100  # sentences up to which every atom is scored unasked
 
 
 class ReadSettings(Settings):
-    run: Names
+    """The settings of `read`, apart from its model."""
+
     sentences: str | None
     sentence: str | None
+    unit: Unit | None
+    context: str | None
     infer: str | None
-    outcomes: Names
+    outcomes: Names | None
     factors: Names
 
     @model_validator(mode="after")
-    def _complete(self) -> Self:
+    def _one_input(self) -> Self:
         if (self.sentences is None) == (self.sentence is None):
             raise ValueError("Give either sentences=FILE or sentence='some words'.")
-        for name in (name for name in self.outcomes if name not in MEASURES):
-            raise ValueError(f"outcomes: there is no measure '{name}'.{nearest(name, MEASURES)}")
         return self
 
-
-def _input(settings: ReadSettings) -> Table:
-    if settings.sentences is None:
-        return Table(Path("sentence"), {"sentence": [str(settings.sentence)]}, [1])
-    table = read_sentences(settings.sentences, [*stats.ITEM_COLUMNS, *settings.factors])
-    for name in (name for name in table.columns if name.casefold() in OURS):
-        raise InputError(f"{table.path}: the output has its own column '{name}'. Rename yours.")
-    return table
-
-
-def _sentence_sections(
-    page: Page, reader: Reader, words: pd.DataFrame, formulas: list[str] | None
-) -> None:
-    several = words["sentence_id"].iloc[-1] > 1
-    for _, rows in words[words["sentence_id"] <= SHOWN].groupby("sentence_id"):
-        page.heading(sentence := rows["sentence"].iloc[0])
-        page.table(rows[["word", "time", *INFORMATION]], echo=not several)
-        page.table(rows[["word", "time_ideal", "s_sem_exact", *ONLINE]], echo=not several)
-        if reader.space:
-            scores = reader.infer(sentence, formulas).iloc[:, 3:]
-            page.figure(heat_map(list(rows["word"]), scores), "What is understood after each word.")
-            if formulas and not several:
-                page.terminal(scores.set_axis(rows["word"].to_numpy()).reset_index(names="word"))
-        figure = settling_trajectory(
-            reader.trajectory(sentence, formulas), reader.settling.threshold
-        )
-        page.figure(figure, "The output settles on each word until its rate meets the dotted line.")
-
-
-def _overview(page: Page, records: list[Record], words: pd.DataFrame, unit: str) -> None:
-    counts = words["run"].nunique(), words["sentence_id"].max()
-    page.text("Runs: {:,}. Sentences: {:,}. Information is in {}.".format(*counts, unit), echo=True)
-    for record in records:
-        if record.left_out:
-            page.warning(f"{record.name} is left out: {record.left_out}.")
-        elif not record.summary["converged"]:
-            page.warning(f"{record.name} did not converge: it has not learnt the language.")
-    if outside := words.loc[~words["in_language"], "sentence_id"].nunique():
-        page.warning(
-            f"Sentences that leave the language, and keep only the network's values: {outside:,}."
-        )
+    @property
+    def formulas(self) -> list[str] | None:
+        """What `infer` asks for; None for every atom."""
+        asked = [text.strip() for text in (self.infer or "").split(";") if text.strip()]
+        return None if asked in ([], ["atoms"]) else asked
 
 
 def main(config: dict[str, Any], folder: Path) -> None:
-    settings = ReadSettings.parse(config)
-    table, found = _input(settings), find_records(settings.run)
-    texts, own = table.text("sentence"), table.frame().drop(columns="sentence")
-    own.index += 1
-    if experiment := "critical_position" in own:
-        places = [table.where(row) for row in range(len(own))]
-        stats.check_items(Sentences(table.frame(), places, str(table.path)), settings.factors)
-    formulas = [text.strip() for text in (settings.infer or "").split(";") if text.strip()]
-    asked = None if formulas in ([], ["atoms"]) else formulas
-    records, page, details = usable(found), Page("simcomp read"), Page("")
-    labels = pooling.labels(pooling.differing([record.settings for record in records]))
-    words, inferences = [], []
-    for record, label in zip(records, labels, strict=True):
-        reader = load(record.place)
-        for row, text in enumerate(texts if settings.sentences else []):
-            reader.tokens(text, table.where(row))
-        read = reader.read(texts).join(own, on="sentence_id")
-        words.append(read.assign(run=record.name, seed=record.summary["seed"], setting=label))
-        if formulas or (reader.space and len(texts) <= INFERRED):
-            inferences.append(reader.infer(texts, asked).assign(run=record.name))
-        if record is records[0]:
-            _sentence_sections(details, reader, read, asked)
-    tables = {"words": pd.concat(words), "inferences": pd.concat(inferences or [pd.DataFrame()])}
-    unit = records[0].summary["unit"]
-    _overview(page, found, tables["words"], unit)
-    if experiment:
-        result = stats.experiment(tables["words"], settings.outcomes, settings.factors)
+    """Let the model that `config` names read, and write its tables and a report to `folder`."""
+    named, others = split_models(config)
+    settings = ReadSettings.parse(others)
+    given = _sentences(settings)
+    is_experiment = "critical_position" in given.table
+    if is_experiment:
+        stats.check_items(given, settings.factors)
+    model = _model(named, settings)
+    words = model.read(given, settings.unit, settings.context)
+    tables, unit = {"words": words}, settings.unit or model.unit
+
+    page = Page(f"{model.name} reads {settings.sentences or 'a sentence'}")
+    runs = f"Runs: {words['run'].nunique():,}. " if named[0][0] == "run" else ""
+    page.text(f"{runs}Sentences: {len(given.table):,}. Information is in {unit}.", echo=True)
+    for caveat in model.caveats(words):
+        page.warning(caveat)
+    if is_experiment:
+        result = stats.experiment(words, settings.outcomes or model.outcomes, settings.factors)
         experiment_sections(page, result)
         tables |= result._asdict()
-    if len(records) > 1 or len(texts) > SHOWN:
-        page.text(f"Below are the first sentences as run {records[0].name} reads them.")
-    page.extend(details)
-    runs = [record.name for record in records]
-    deliver(folder, "read", unit, tables, page, sentences=len(texts), runs=runs)
+    first = words[words["sentence_id"] <= SHOWN]
+    if named[0][0] == "run":
+        tables["inferences"] = _network_parts(page, model, given, first, settings)
+    else:
+        sentence_sections(page, first, model, unit, echo=len(given.table) == 1)
+    glossary_section(page, model.measures, unit)
+    deliver(folder, "read", unit, tables, page, sentences=len(given.table), **model.facts)
+
+
+def _sentences(settings: ReadSettings) -> Sentences:
+    if settings.sentences is None:
+        return Sentences.of(str(settings.sentence))
+    columns = [*stats.ITEM_COLUMNS, *settings.factors, *filter(None, [settings.context])]
+    return Sentences.of(Path(settings.sentences), columns)
+
+
+def _model(named: list[Named], settings: ReadSettings) -> simcomp.Model:
+    """Runs, however many, read as one model. Of any other kind, one reads at a time."""
+    model: simcomp.Model
+    if named and all(kind == "run" for kind, _, _ in named):
+        model = simcomp.load([source for _, source, _ in named])
+    elif len(named) != 1:
+        raise InputError(f"Give one of: {', '.join(f'{kind}=…' for kind in LOADERS)}")
+    elif settings.infer:
+        raise InputError("Only a trained network has beliefs to infer. Leave out infer.")
+    else:
+        model = load_model(*named[0])
+    known = [measure.name for measure in model.measures]
+    if unknown := [name for name in settings.outcomes or [] if name not in known]:
+        hint = nearest(unknown[0], known) or f" This model has: {', '.join(known)}."
+        raise InputError(f"outcomes: there is no measure '{unknown[0]}'.{hint}")
+    return model
+
+
+def _network_parts(
+    page: Page, sweep: Any, given: Sentences, first: pd.DataFrame, settings: ReadSettings
+) -> pd.DataFrame:
+    """Adds the first run's view of the `first` sentences to the page, and gives the inferences."""
+    run, formulas = sweep.runs[0], settings.formulas
+    if len(sweep.runs) > 1 or len(given.table) > SHOWN:
+        page.text(f"Below are the first sentences as run {run.name} reads them.")
+    own = first[first["run"] == run.name]
+    scores = None
+    if run.atoms or settings.infer:
+        scores = run.infer(given.head(SHOWN), formulas, settings.context)
+    echo = len(given.table) == 1
+    for number, rows in own.groupby("sentence_id"):
+        course = run.trajectory(given.so_far(number - 1, settings.context), formulas)
+        understood = None if scores is None else scores.loc[rows.index].iloc[:, 3:]
+        network_sections(page, rows, run.measures, understood, course, run.settling.threshold, echo)
+        if echo and formulas and understood is not None:
+            page.terminal(understood.set_axis(rows["word"].to_numpy()).reset_index(names="word"))
+    unasked = len(given.table) <= INFERRED and all(run.atoms for run in sweep.runs)
+    if settings.infer or unasked:
+        return sweep.infer(given, formulas, settings.context)
+    return pd.DataFrame()

@@ -9,7 +9,6 @@ from joblib import Parallel, delayed
 from pydantic import model_validator
 
 from simcomp.commands.output import deliver
-from simcomp.core.columns import PREDICTORS, TIMES
 from simcomp.core.settings import Names, Settings
 from simcomp.errors import InputError
 from simcomp.report import sections
@@ -17,6 +16,7 @@ from simcomp.report.explorer import SHOWN, add_explorer
 from simcomp.report.figures import outcomes_against_predictors
 from simcomp.report.page import Page
 from simcomp.report.pool_report import pool_sections
+from simcomp.report.published import PREDICTORS, TIMES
 from simcomp.runs.records import Record, find_records, usable
 from simcomp.stats import pooling
 from simcomp.stats.regression import regress

@@ -1,10 +1,8 @@
 """A model: anything that reads texts and gives a row for each word."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from simcomp.core.measure import Measure
@@ -13,7 +11,7 @@ from simcomp.core.units import Unit, per_nat
 from simcomp.errors import InputError
 
 
-class Model(ABC):
+class Model:
     """The contract of a trained network, a grammar and a language model.
 
     A new kind of model states the attributes below and writes `measure`. It computes its values,
@@ -34,13 +32,13 @@ class Model(ABC):
     outcomes: Sequence[str]
     unit: Unit
 
-    @abstractmethod
     def measure(self, texts: list[Text]) -> pd.DataFrame:
         """A row for each of the model's own tokens, in order, with its `measures` and `notes`.
 
         Information is in nats. The index gives the word that a token belongs to, counting from 0
         through all the words of all `texts`. A word may have several tokens, or none.
         """
+        raise NotImplementedError
 
     def read(
         self, texts: Texts | Sentences, unit: Unit | None = None, context: str | None = None
@@ -63,13 +61,12 @@ class Model(ABC):
         words, own = given.words(), given.table.drop(columns="sentence")
         columns = [*self.measures, *self.notes]
         refuse_clashes(given, ["position", "word", "unit", "sentence_id", *_names(columns)])
-        in_texts, order = given.in_texts(context)
+        in_texts, as_read = given.in_texts(context)
         values = _by_word(self.measure(in_texts), columns)
         for measure in self.measures:
             values[measure.name] *= measure.scale(unit)
-        row = words.pop("sentence_id").to_numpy() - 1
-        as_read = np.argsort(np.argsort(order)[row], kind="stable")
         values.index = as_read[values.index]
+        row = words.pop("sentence_id").to_numpy() - 1
         table = words.join(values).assign(unit=unit, sentence_id=row + 1)
         return table.join(own.iloc[row].reset_index(drop=True))
 

@@ -71,11 +71,12 @@ class Sentences:
 
     def in_texts(self, context: str | None) -> tuple[list[Text], Ints]:
         """The rows that share a value of the column `context` as one text; without it, each row
-        as its own. Also the rows' numbers, in the order in which the texts hold them."""
+        as its own. Also, for each word in the order of the texts, its row in `words()`."""
         written = zip(self.table["sentence"].tolist(), self.places, strict=True)
         sentences = [Sentence(composed(sentence).split(), place) for sentence, place in written]
+        lengths = [len(sentence.words) for sentence in sentences]
         if context is None:
-            return [[sentence] for sentence in sentences], np.arange(len(sentences))
+            return [[sentence] for sentence in sentences], np.arange(sum(lengths))
         column = self.column(context)
         if (empty := column.isna() | column.eq("")).any():
             raise InputError(f"{self.places[empty.argmax()]}: '{context}' is empty. Fill it in.")
@@ -83,7 +84,18 @@ class Sentences:
         texts: list[Text] = [[] for _ in names]
         for number, sentence in zip(numbers, sentences, strict=True):
             texts[number].append(sentence)
-        return texts, np.argsort(numbers, kind="stable")
+        return texts, np.argsort(numbers.repeat(lengths), kind="stable")
+
+    def head(self, count: int) -> "Sentences":
+        """The first `count` rows."""
+        return Sentences(self.table.head(count), self.places[:count], self.source)
+
+    def so_far(self, row: int, context: str | None) -> str:
+        """The sentence in `row`, after the earlier ones of its text."""
+        if context is None:
+            return self.table["sentence"][row]
+        earlier = self.table.head(row + 1)
+        return " ".join(earlier.loc[earlier[context] == earlier[context][row], "sentence"])
 
     def words(self) -> pd.DataFrame:
         """A row for each word as written: `sentence`, `position`, `word` and `sentence_id`."""

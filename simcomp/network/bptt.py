@@ -23,7 +23,7 @@ class ThroughTime:
         self, network: nn.Module, task: Task, optimizer: Optimizer, batch_size: int
     ) -> None:
         self._network, self._task, self.batch_size = as_network(network), task, batch_size
-        self._optimizer = optimizer
+        self.optimizer = optimizer
         self._targets = torch.as_tensor(task.flushed_targets()).to(next(network.parameters()))
 
     # loss = the mean over sentences of Σ_words ½‖output − μ(sentence)‖²
@@ -33,7 +33,7 @@ class ThroughTime:
         outputs = self._network(one_hot(tree.word[paths], tree, like))
         errors = (outputs - like[self._task.situation[sentences]][:, None]).square().sum(dim=-1)
         loss = (errors * torch.as_tensor(paths > 0).to(like)).sum() / (2 * len(sentences))
-        self._optimizer.zero_grad()
+        self.optimizer.zero_grad()
         loss.backward()
         return loss
 
@@ -41,12 +41,12 @@ class ThroughTime:
         """Learn these sentences, a batch at a time."""
         self._network.train()
         for batch in batches(sentences, self.batch_size):
-            self._optimizer.step(partial(self._backward, batch))
+            self.optimizer.step(partial(self._backward, batch))
 
     def state_dict(self) -> dict[str, Any]:
         """The state of the optimiser."""
-        return self._optimizer.state_dict()
+        return self.optimizer.state_dict()
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         """Give the optimiser its state back."""
-        self._optimizer.load_state_dict(state)
+        self.optimizer.load_state_dict(state)

@@ -1,59 +1,140 @@
-"""Measures of the step from one word's activations to the next word's."""
+"""The measures of Frank's model, in the order of their columns.
 
-from collections.abc import Callable
+To add one, write a function of `Steps` under `@measure`. It gives a value for each word, with
+information in nats, and NaN where there is no definition.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
-from torch import nn
 
-from simcomp.core.arrays import Floats, Ints, batches
-from simcomp.network.forward import activations
-from simcomp.network.settling import Settling
-from simcomp.simulation.information import entropy, log
-from simcomp.simulation.language.tree import PrefixTree
+from simcomp.core.arrays import Floats, batches
+from simcomp.core.measure import Measure
+from simcomp.simulation.information import entropy, log, surprisal
 from simcomp.simulation.space.space import ratio
 
-ROWS = 16_384  # at a time
+if TYPE_CHECKING:  # so that `regress` has the labels without torch
+    from simcomp.network.steps import Steps
+
+Compute = Callable[["Steps"], Floats]
+MEASURES: dict[Measure, Compute] = {}
 
 
-def _stepwise(
-    measure: Callable[[Floats, Floats], Floats], vectors: Floats, before: Ints, after: Ints
-) -> Floats:
-    steps = zip(batches(before, ROWS), batches(after, ROWS), strict=True)
-    return np.concatenate([measure(vectors[start], vectors[end]) for start, end in steps])
+def measure(label: str, definition: str, information: bool = False) -> Callable[[Compute], Compute]:
+    """Declares a function as the measure of that name. The arguments are those of `Measure`."""
+
+    def declare(compute: Compute) -> Compute:
+        MEASURES[Measure(compute.__name__, label, definition, information)] = compute
+        return compute
+
+    return declare
 
 
-def settling_times(settling: Settling, vectors: Floats, before: Ints, after: Ints) -> Floats:
-    """From the rows `before` of `vectors` to the rows `after`."""
-
-    def time(start: Floats, target: Floats) -> Floats:
-        return settling(torch.from_numpy(start), torch.from_numpy(target)).numpy()
-
-    return _stepwise(time, vectors, before, after)
-
-
-def _dot(a: Floats, b: Floats) -> Floats:
-    return np.einsum("ij,ij->i", a, b)
+@measure(
+    "Syntactic surprisal",
+    "How unexpected the word is, given the frequencies of the language's sentences",
+    information=True,
+)
+def s_syn(steps: "Steps") -> Floats:
+    """Eq. 1."""
+    return surprisal(steps.tree, steps.prefixes.frequency)
 
 
-def network_measures(network: nn.Module, tree: PrefixTree, settling: Settling) -> dict[str, Floats]:
-    """For every prefix but the empty one. The network is in float64."""
-    layers = activations(network, tree)
-    outputs, steps = layers.outputs.numpy(), (tree.parent[1:], np.arange(1, len(tree)))
+@measure(
+    "Syntactic entropy reduction",
+    "The drop in uncertainty about which sentence this is",
+    information=True,
+)
+def dh_syn(steps: "Steps") -> Floats:
+    """The drop in Eq. 2."""
+    return steps.tree.drop(steps.prefixes.syntactic_entropy)
 
-    # 1 − cos(before, after)
-    def erp(layer: Floats, overlap: Floats) -> Floats:
-        length = np.sqrt(_dot(layer, layer))
-        return 1 - ratio(overlap, length[steps[0]] * length[1:])
 
-    overlap = _stepwise(_dot, outputs, *steps)
-    entropies = [entropy(block) for block in batches(outputs, 512)]
-    hidden = np.zeros((len(tree), 1)) if layers.hidden is None else layers.hidden.numpy()
+@measure(
+    "Semantic surprisal",
+    "How much the word lowers the belief that what the sentence says is true",
+    information=True,
+)
+def s_sem(steps: "Steps") -> Floats:
+    """Eq. 3."""
+    return surprisal(steps.tree, steps.prefixes.belief)
+
+
+@measure(
+    "Semantic entropy reduction",
+    "The drop in uncertainty about which situation is the case",
+    information=True,
+)
+def dh_sem(steps: "Steps") -> Floats:
+    """The drop in Eq. 4."""
+    return steps.tree.drop(steps.prefixes.semantic_entropy)
+
+
+@measure("Settling time", "How long the network's output takes to settle after the word")
+def time(steps: "Steps") -> Floats:
+    """Eqs. 8 and 9."""
+    return steps.network_times()
+
+
+@measure("Ideal settling time", "The settling time with true situation vectors in place of outputs")
+def time_ideal(steps: "Steps") -> Floats:
+    """Eqs. 8 and 9, between the prefixes' own vectors."""
+    return steps.ideal_times()
+
+
+@measure(
+    "Exact semantic surprisal",
+    "Semantic surprisal from the world's own probabilities, for prefixes that can be true",
+    information=True,
+)
+def s_sem_exact(steps: "Steps") -> Floats:
+    """Eq. 3, with probabilities in place of beliefs."""
+    return surprisal(steps.tree, steps.prefixes.probability)
+
+
+@measure(
+    "Online surprisal",
+    "How unexpected the network's output is, given its last one. It is above 0 even for a word "
+    "that is certain, so only its differences mean something",
+    information=True,
+)
+def s_online(steps: "Steps") -> Floats:
+    """−ln τ(output after | output before)"""
+    before = steps.layers["output"].sum(axis=1)[steps.tree.parent[1:]]
+    return log(before) - log(steps.overlap("output"))
+
+
+@measure(
+    "Online entropy reduction",
+    "The drop in the entropy of the network's output, scaled to sum to 1",
+    information=True,
+)
+def dh_online(steps: "Steps") -> Floats:
+    """H(output before) − H(output after)"""
+    entropies = [entropy(block) for block in batches(steps.layers["output"], 512)]
+    return steps.tree.drop(np.concatenate(entropies))
+
+
+def erp(layer: str, steps: "Steps") -> Floats:
+    """1 − cos(the layer before the word, the layer after it); NaN if there is no such layer."""
+    if layer not in steps.layers:
+        return np.full(len(steps.tree) - 1, np.nan)
+    length = np.sqrt(np.einsum("ij,ij->i", steps.layers[layer], steps.layers[layer]))
+    return 1 - ratio(steps.overlap(layer), length[steps.tree.parent[1:]] * length[1:])
+
+
+def erp_measures(layers: Iterable[str]) -> dict[Measure, Compute]:
+    """An ERP estimate, `erp_NAME`, from each of these layers."""
     return {
-        "time": settling_times(settling, outputs, *steps),
-        # −ln τ(output after | output before)
-        "s_online": log(outputs.sum(axis=1))[steps[0]] - log(overlap),
-        "dh_online": tree.drop(np.concatenate(entropies)),
-        "erp_hidden": erp(hidden, _stepwise(_dot, hidden, *steps)),
-        "erp_output": erp(outputs, overlap),
+        Measure(
+            f"erp_{layer}",
+            f"ERP estimate, {layer} layer",
+            f"How far the word turns the {layer} layer: 1 − the cosine of its successive states",
+        ): partial(erp, layer)
+        for layer in layers
     }
+
+
+MEASURES |= erp_measures(["hidden", "output"])

@@ -39,7 +39,7 @@ class Task:
         return self._standard[2]
 
     def flushed_targets(self) -> Floats:
-        """The targets for training in float32, where tiny targets would be slow subnormal numbers."""
+        """The targets without the tiny values that would be slow, subnormal numbers in float32."""
         return np.where(self.targets < 1e-20, 0, self.targets)
 
     # (baseline − error) / (baseline − floor)

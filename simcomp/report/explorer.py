@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simcomp.core.columns import INFORMATION, TIMES
 from simcomp.report.page import Page
+from simcomp.report.published import INFORMATION, TIMES
 from simcomp.report.style import COLOURS
 
 SHOWN = [*TIMES, *INFORMATION]

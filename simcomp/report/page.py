@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from jinja2 import Environment, PackageLoader
 
-from simcomp.core.files import write_text
+from simcomp.core.files import replacing, write_text
 from simcomp.report.display import as_text, say, show
 
 if TYPE_CHECKING:
@@ -77,6 +77,13 @@ class Page:
         """Comes after writing, so that a closed pipe costs no report."""
         for echo in self._echoes:
             echo()
+
+    def write_figures(self, folder: Path, prefix: str = "") -> None:
+        """Write each figure that has a name to `folder`, as NAME.png."""
+        for name, image in self.images.items():
+            folder.mkdir(exist_ok=True)
+            with replacing(folder / f"{prefix}{name}.png") as scratch:
+                scratch.write_bytes(image)
 
     def write(self, path: Path) -> None:
         templates = Environment(loader=PackageLoader("simcomp.report"), autoescape=True)

@@ -1,5 +1,9 @@
 """Frank's Tables 2 to 4, to set beside ours."""
 
+from simcomp.core.defaults import defaults
+
+TIMES, PREDICTORS = (defaults("regress")[key] for key in ("outcomes", "predictors"))
+INFORMATION = [name for name in PREDICTORS if name != "position"]
 CORRELATIONS = {
     ("s_syn", "dh_syn"): 0.95,
     ("s_syn", "s_sem"): 0.09,

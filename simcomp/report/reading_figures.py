@@ -1,10 +1,14 @@
 """The figures of a model reading sentences and items."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from simcomp.report.style import GREY, panels
+from simcomp.core.measure import axis_label
+from simcomp.report.profiles import label_words
+from simcomp.report.style import BLUE, GREY, panels
 
 MAX_EVENTS = 50  # rows of a heat map
 MAX_LINES = 5
@@ -15,6 +19,24 @@ def _most_moved(scores: pd.DataFrame, count: int) -> list[str]:
     strength = np.maximum(scores.max(), -0.5 * scores.min()).fillna(0)
     strongest = set(strength.nlargest(count).index)
     return [name for name in scores if name in strongest]
+
+
+def word_profile(words: pd.DataFrame, measures: Sequence[str], unit: str | None = None) -> Figure:
+    """A panel for each of the `measures`, word by word, from any model's rows for one sentence.
+
+    With several runs, each is a faint line, under their mean.
+    """
+    first = words.drop_duplicates("position")
+    width = min(11, max(5, 0.45 * len(first)))
+    figure, grid = panels(len(measures), 1, (width, 0.7 + 1.7 * len(measures)), sharex=True)
+    for axes, name in zip(grid[:, 0], measures, strict=True):
+        if len(words) > len(first) and "run" in words:
+            by_run = words.pivot_table(name, "position", "run", dropna=False)
+            axes.plot(by_run, color=GREY, alpha=0.3, lw=0.8)
+        axes.plot(words.groupby("position")[name].mean(), "o-", color=BLUE, ms=4)
+        axes.set_title(axis_label(name, unit), loc="left")
+    label_words(grid[-1, 0], first)
+    return figure
 
 
 def heat_map(words: list[str], scores: pd.DataFrame) -> Figure:
@@ -31,6 +53,7 @@ def heat_map(words: list[str], scores: pd.DataFrame) -> Figure:
 
 
 def settling_trajectory(course: pd.DataFrame, threshold: float) -> Figure:
+    """What `Run.trajectory` gave: the scores that move most, and the rate beside its threshold."""
     scores = course.drop(columns=["position", "word", "elapsed", "rate"])
     figure, grid = panels(1 + (not scores.empty), 1, (9, 2.4 if scores.empty else 4.6), sharex=True)
     top, bottom = grid[0, 0], grid[-1, 0]

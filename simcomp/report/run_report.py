@@ -4,13 +4,16 @@ from typing import Any
 
 import pandas as pd
 
-from simcomp.core.columns import INFORMATION, PREDICTORS, TIMES
+from simcomp.network.measures import MEASURES
 from simcomp.report import figures, sections
 from simcomp.report.explorer import add_explorer
 from simcomp.report.page import Page
+from simcomp.report.published import INFORMATION, PREDICTORS, TIMES
+from simcomp.report.read_report import glossary_section
 
 
 def lost_rows(words: pd.DataFrame) -> pd.DataFrame:
+    """How many prefixes have an undefined value, for each cause."""
     causes = {
         "never drawn in training": words["s_syn"].isna(),
         "zero belief": words["s_sem"].isna(),
@@ -34,7 +37,8 @@ def _training(page: Page, facts: dict[str, Any]) -> None:
         page.text(f"{held:,} sentences were held out; {drawn} of them reached training.", echo=True)
 
 
-def run_report(tables: dict[str, pd.DataFrame], facts: dict[str, Any], name: str) -> Page:
+def run_summary(tables: dict[str, pd.DataFrame], facts: dict[str, Any], name: str) -> Page:
+    """The part of a run's report that the terminal shows: its training, and the paper's tables."""
     page, words, unit = Page(f"simcomp run {name}"), tables["words"], facts["unit"]
     paper = facts["published"] is not None and unit == "nats"
     warning = (
@@ -56,6 +60,12 @@ def run_report(tables: dict[str, pd.DataFrame], facts: dict[str, Any], name: str
         groups = scores.groupby("group", sort=False)
         means = groups[["described", "competing", "score"]].mean().assign(sentences=groups.size())
         page.table(means.reset_index(), "Comprehension of held-out sentences", echo=True)
+    return page
+
+
+def run_report(tables: dict[str, pd.DataFrame], facts: dict[str, Any], name: str) -> Page:
+    """The whole report of the run with these tables, and these `facts` of its summary.json."""
+    page, words, unit = run_summary(tables, facts, name), tables["words"], facts["unit"]
     page.heading("Time against each measure")
     scatter = figures.outcomes_against_predictors(words, TIMES, INFORMATION)
     caption = f"A dot for each prefix. time is the network's, time_ideal the true vectors'; {unit}."
@@ -67,4 +77,5 @@ def run_report(tables: dict[str, pd.DataFrame], facts: dict[str, Any], name: str
         fit = figures.believed_against_exact(tables["beliefs"], words, unit)
         page.figure(fit, "Atoms, conjunctions of two atoms, and possible prefixes.", "beliefs")
     add_explorer(page, [name], [words], unit)
+    glossary_section(page, list(MEASURES), unit)
     return page

@@ -1,58 +1,68 @@
-"""Whose a folder is: nothing finished, and nothing of the user's, is overwritten."""
+"""Whose a folder is. Nothing is ever overwritten that is finished, edited, or an input."""
 
-import json
+import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from simcomp.errors import InputError
+from simcomp.runs.names import CONFIG, FAILED, INPUTS, REPORT, SUMMARY
+from simcomp.runs.summary import checksum, read_summary
 
-SUMMARY = "summary.json"  # written last: a folder that has it is finished
-CONFIG = "config.yaml"  # written first by `run`: a folder that has it can be resumed
-WEIGHTS = "weights.safetensors"
-FAILED = "failed.txt"
-OUTPUTS = {
-    "run": "words.csv regression.csv sentences.csv vectors.csv curve.csv beliefs.csv "
-    "systematicity.csv weights.safetensors inputs figures",
-    "read": "words.csv inferences.csv items.csv conditions.csv contrasts.csv",
-    "regress": "regression.csv pooled.csv effects.csv runs.csv",
-    "check": "priors.csv beliefs.csv queries.csv sentences.csv",
-    "parse": "words.csv categories.csv next_words.csv derived.pcfg",
-    "export": "sentences.set sentences.csv space.vectors world.observations network.weights",
-}
+REMEDY = "Choose another folder (hydra.run.dir)."
 
 
-def outputs_in(folder: Path, command: str) -> list[str]:
-    """The names that `command` may write and that exist."""
-    return [name for name in ["report.html", *OUTPUTS[command].split()] if (folder / name).exists()]
+def named_files(settings: object) -> list[Path]:
+    """The files that any of the settings name."""
+    if isinstance(settings, dict | list):
+        values = settings.values() if isinstance(settings, dict) else settings
+        return [path for value in values for path in named_files(value)]
+    is_file = isinstance(settings, str) and os.path.isfile(settings)  # noqa: PTH113  (never raises)
+    return [Path(str(settings))] if is_file else []
 
 
-def _owner(folder: Path) -> tuple[str | None, list[str]]:
-    """The command that finished in this folder, and what it wrote."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        summary = json.loads((folder / SUMMARY).read_text(encoding="utf-8"))
-        return summary["command"], [SUMMARY, *summary["files"]]
-    return None, []
+def earlier_results(folder: Path, command: str) -> list[str]:
+    """The files that `command` wrote to `folder` before, and that it may now replace.
+
+    Results of another command or of a run, and a result that has been edited, raise an error.
+    """
+    if not (folder / SUMMARY).exists():
+        return []
+    try:
+        summary = read_summary(folder)
+    except InputError:
+        raise InputError(f"{folder / SUMMARY} exists and would be overwritten. {REMEDY}") from None
+    if summary.get("command") != command or command == "run":
+        raise InputError(f"{folder} holds a finished '{summary.get('command')}'. {REMEDY}")
+    recorded = dict.fromkeys(summary["files"]) | summary["checksums"]
+    present = [name for name in recorded if (folder / name).is_file()]
+    for name in present:
+        if checksum(folder / name) != recorded[name]:
+            raise InputError(
+                f"{folder / name} is not known to be as simcomp wrote it, and would be "
+                f"overwritten. {REMEDY}"
+            )
+    return present
 
 
-def refuse_to_overwrite(folder: Path, command: str) -> None:
-    """A command writes to a folder with no results in it, or (but for `run`) over its own."""
-    (owner, own), remedy = _owner(folder), "Choose another hydra.run.dir."
-    if owner and (owner != command or command == "run"):
-        raise InputError(f"{folder} holds a finished '{owner}'. {remedy}")
-    if (folder / CONFIG).exists() and (folder / "inputs").is_dir():
-        raise InputError(f"{folder} holds an unfinished run; resume={folder} ends it. {remedy}")
-    for name in (SUMMARY, CONFIG, *outputs_in(folder, command)):
-        if (folder / name).exists() and name not in own:
-            raise InputError(f"{folder / name} exists and would be overwritten. {remedy}")
-
-
-def clear_outputs(folder: Path, command: str) -> None:
-    """The files of the same command's earlier call must not pass for this one's."""
-    for name in set(outputs_in(folder, command)) & set(_owner(folder)[1]):
-        (folder / name).unlink()
+def refuse_to_overwrite(
+    folder: Path, command: str, outputs: Iterable[str], inputs: Iterable[Path] = ()
+) -> None:
+    """Raise an error unless `command` can write its `outputs` to `folder` with nothing lost."""
+    own = earlier_results(folder, command)
+    if (folder / CONFIG).exists() and (folder / INPUTS).is_dir():
+        raise InputError(f"{folder} holds an unfinished run; resume={folder} ends it. {REMEDY}")
+    for name in [REPORT, *outputs]:
+        if (folder / name).is_file() and name not in own:
+            raise InputError(f"{folder / name} exists and would be overwritten. {REMEDY}")
+    for path in inputs:
+        if any(path.samefile(folder / name) for name in own):
+            raise InputError(f"{path} is an input, and would be overwritten. {REMEDY}")
 
 
 def mark_failed(folder: Path, reason: str) -> None:
+    """Leave the reason why a job of a sweep has no results."""
     if not (folder / SUMMARY).exists():
         with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
             (folder / FAILED).write_text(reason + "\n", encoding="utf-8")

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -25,7 +25,8 @@ from simcomp.simulation.logic.compiler import Logic
 from simcomp.simulation.logic.diagram import Diagram
 from simcomp.simulation.logic.scope import Scope
 from simcomp.simulation.logic.syntax import Source
-from simcomp.simulation.semantic import exact_probabilities
+from simcomp.simulation.prefixes import Simulation
+from simcomp.simulation.semantic import ExactProbabilities
 from simcomp.simulation.space.competitive import competitive_layer
 from simcomp.simulation.space.space import Space
 from simcomp.simulation.space.subset import subset
@@ -34,7 +35,7 @@ from simcomp.simulation.world.microworld import Microworld
 from simcomp.simulation.world.observed import ObservedWorld
 from simcomp.simulation.world.ordering import by_argument
 
-MAX_CELLS = 300_000_000
+MAX_CELLS = 300_000_000  # in one array: 2.4 GB
 
 
 def _refuse_size(**sides: int) -> None:
@@ -43,40 +44,54 @@ def _refuse_size(**sides: int) -> None:
         raise InputError(f"{sizes} is over {MAX_CELLS:,} values. Use fewer of either.")
 
 
-def source(settings: WorldSettings | LanguageSettings, group: str) -> Source:
+def _source(settings: WorldSettings | LanguageSettings, group: str) -> Source:
     if settings.path:
         return Source(read_text(settings.path), settings.path)
     return Source(settings.text or "", f"{group}.text")
 
 
+def _is_built_in(language: Source) -> bool:
+    return any(language.text == read_text(file) for file in CONF.glob("language/*.language"))
+
+
 @dataclass
 class Materials:
-    """Each part is built when it is first asked for."""
+    """The parts that a `design` describes, each built when it is first asked for.
+
+    A `twin` has the same world and language, and lends them. `stage` times the building.
+    """
 
     design: Design
+    twin: "Materials | None" = None
     stage: Stopwatch = field(default_factory=Stopwatch)
 
     @cached_property
     def world(self) -> World | None:
+        """None for `world=none`, and for a Mesh set, which has no formulas to go with one."""
         settings = self.design.world
-        if self.design.language.kind == "mesh":  # a set has no formulas to go with a world
+        if self.twin:
+            return self.twin.world
+        if settings.kind == "none" or self.design.language.kind == "mesh":
             return None
         with self.stage("world"):
             if settings.kind == "observations" and settings.path:
                 return ObservedWorld(*read_observations(settings.path), settings.path)
-            text = source(settings, "world")
-            return Microworld(text.text, text.name) if settings.kind == "rules" else None
+            laws = _source(settings, "world")
+            return Microworld(laws.text, laws.name)
 
     @cached_property
     def scope(self) -> Scope:
+        """The names that formulas may use: the world's, or else the atoms of the vectors."""
         return self.world.scope if self.world else Scope.of(self.space.atoms if self.space else [])
 
     @cached_property
     def logic(self) -> Logic:
+        """What compiles formulas over those atoms."""
         return self.world.logic if self.world else Logic(by_argument(list(self.scope.atoms)))
 
     @cached_property
     def space(self) -> Space | None:
+        """The atoms' vectors. None if there is neither a world nor a file of them."""
         settings, world = self.design.space, self.world
         with self.stage("space"):
             if settings.kind == "file":
@@ -84,6 +99,8 @@ class Materials:
             if world is None:
                 return None
             _refuse_size(samples=settings.samples, atoms=len(world.scope.atoms))
+            if self.design.language.kind != "none":  # before the space is trained, which is slow
+                _refuse_size(prefixes=len(self.language.tree), dimensions=settings.dimensions)
             rng = np.random.default_rng(self.design.seed)
             states = world.sample(settings.samples, rng)
             reduce = competitive_layer if settings.kind == "competitive" else subset
@@ -97,26 +114,32 @@ class Materials:
 
     @cached_property
     def language(self) -> Language:
+        """Every sentence, with its weight and its situation."""
         settings = self.design.language
+        if self.twin:
+            return self.twin.language
         with self.stage("language"):
             if self._mesh:
-                return self._mesh.language.biased(settings.length_bias)
-            scope = self.scope
-            try:
-                if settings.kind == "table":
-                    found = read_readings(str(settings.path), scope)
-                else:
-                    found = readings(read_rules(source(settings, "language"), scope))
-                return Language.of(found, self.logic).biased(settings.length_bias)
-            except InputError as error:
-                if Path(settings.path or "").is_relative_to(CONF):
-                    hint = "Choose a language for this world; language=none checks a world alone."
-                    raise InputError(f"{error}\n{hint}") from None
-                raise
+                language = self._mesh.language
+            elif settings.kind == "table":
+                language = Language.of(read_readings(str(settings.path), self.scope), self.logic)
+            else:
+                language = self._from_rules(_source(settings, "language"))
+            return language.biased(settings.length_bias)
+
+    def _from_rules(self, rules: Source) -> Language:
+        scope, logic = self.scope, self.logic
+        try:
+            return Language.of(readings(read_rules(rules, scope)), logic)
+        except InputError as error:
+            if _is_built_in(rules):
+                hint = "Choose a language for this world; language=none checks a world alone."
+                raise InputError(f"{error}\n{hint}") from None
+            raise
 
     @cached_property
-    def _situations(self) -> Diagram:
-        return self.logic.flatten(self.language.situations)
+    def _diagram(self) -> Diagram:
+        return self.twin._diagram if self.twin else self.logic.flatten(self.language.situations)
 
     @cached_property
     def inputs(self) -> Floats:
@@ -125,38 +148,50 @@ class Materials:
 
     @cached_property
     def held_out(self) -> dict[str, Bools]:
+        """For each group of the holdout, which sentences are in it."""
         path = self.design.holdout.path
         return read_holdout(path, self.language, self.scope, self.logic) if path else {}
 
     @cached_property
-    def task(self) -> Task:
-        language, held = self.language, np.any(list(self.held_out.values()), axis=0)
+    def situations(self) -> Floats:
+        """The vector of each situation that the language describes."""
+        space = self.space
+        if self._mesh:
+            dimensions = self._mesh.situations.shape[1]
+            if space and len(space.vectors) != dimensions:
+                raise InputError(
+                    f"The set's targets have {dimensions} dimensions and the vectors "
+                    f"{len(space.vectors)}. Use the vectors that the set was made from."
+                )
+            return self._mesh.situations
+        assert space
+        _refuse_size(prefixes=len(self.language.tree), dimensions=len(space.vectors))
         with self.stage("space"):
-            if self._mesh:
-                targets = self._mesh.situations
-            else:
-                assert self.space
-                _refuse_size(prefixes=len(language.tree), dimensions=len(self.space.vectors))
-                targets = self.space.of(self._situations)
-        if self.space and len(self.space.vectors) != targets.shape[1]:
-            raise InputError(
-                f"The set's targets have {targets.shape[1]} dimensions and the vectors "
-                f"{len(self.space.vectors)}. Use the vectors that the set was made from."
-            )
-        return Task(language.tree, language.weights * ~held, language.situation, targets)
+            return space.of(self._diagram)
 
     @cached_property
-    def prefix_probabilities(self) -> Floats | None:
-        if self.world is None:
-            return None
-        with self.stage("exact"):
-            sets, own = self.language.situations_by_prefix
-            return exact_probabilities(self.world, self.language, sets)[own]
+    def task(self) -> Task:
+        """What a network has to learn."""
+        language, held = self.language, np.any(list(self.held_out.values()), axis=0)
+        weights = np.where(held, 0.0, language.weights)
+        return Task(language.tree, weights, language.situation, self.situations)
 
     @cached_property
     def possible(self) -> Bools | None:
-        """Of each sentence."""
+        """Whether each sentence can be true. None without a world."""
         if self.world is None:
             return None
-        probabilities = self.world.probabilities(self._situations)
-        return (probabilities > 0)[self.language.situation]
+        return (self.world.probabilities(self._diagram) > 0)[self.language.situation]
+
+    @cached_property
+    def exact(self) -> ExactProbabilities | None:
+        """The probabilities of the prefixes' meanings. None without a world."""
+        if self.twin:
+            return self.twin.exact
+        return ExactProbabilities(self.world, self.language) if self.world else None
+
+    def simulation(
+        self, frequencies: Floats, semantic_entropy: Literal["situations", "dimensions"]
+    ) -> Simulation:
+        """What the information measures need, where the sentences have these frequencies."""
+        return Simulation(self.language, self.situations, frequencies, self.exact, semantic_entropy)

@@ -7,6 +7,7 @@ from simcomp.runs.materials import Materials
 
 
 def counts(materials: Materials) -> dict[str, int | None]:
+    """The numbers of atoms, states, words, sentences, situations and prefixes."""
     world = materials.world
     found = {"atoms": len(materials.scope.atoms), "states": world.states if world else None}
     if materials.design.space.kind == "competitive" and materials.space:
@@ -27,7 +28,7 @@ def counts(materials: Materials) -> dict[str, int | None]:
 
 
 def sentence_table(materials: Materials) -> pd.DataFrame:
-    """It can be read back as a language table."""
+    """A row for each sentence, with its meaning and weight. `language=table` reads it back."""
     language, groups = materials.language, materials.held_out
     text = {meaning: str(meaning) for meaning in set(language.meanings)}
     held = [[name if member else "" for member in groups[name]] for name in groups]

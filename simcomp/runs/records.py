@@ -11,9 +11,9 @@ import pandas as pd
 
 from simcomp.core.files import read_table
 from simcomp.errors import InputError
-from simcomp.runs.claim import CONFIG
 from simcomp.runs.config import read_config, scientific
 from simcomp.runs.folder import find_folders, trouble
+from simcomp.runs.names import CONFIG
 from simcomp.runs.summary import read_summary
 from simcomp.runs.tracking import SCHEME, download
 

@@ -8,20 +8,23 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import torch
 
-from simcomp.core.columns import PREDICTORS, TIMES
-from simcomp.core.files import replacing, write_table
-from simcomp.network.forward import activations
-from simcomp.network.settling import Settling
-from simcomp.report.page import Page
+from simcomp.core.defaults import defaults
+from simcomp.core.files import write_table
+from simcomp.network.steps import Comprehender, Steps
+from simcomp.network.training import Point
 from simcomp.report.run_report import run_report
 from simcomp.runs import overview
+from simcomp.runs.checkpoint import write_tensors
+from simcomp.runs.config import input_paths, read_config
+from simcomp.runs.delivery import delivering
 from simcomp.runs.materials import Materials
-from simcomp.runs.networks import in_float64
+from simcomp.runs.names import CONFIG, DYNAMICS, REPORT, WEIGHTS
+from simcomp.runs.networks import comprehender_of
 from simcomp.runs.settings import RunSettings
-from simcomp.runs.summary import write_summary
-from simcomp.runs.table import word_table
 from simcomp.runs.training import Trained, trained_network
+from simcomp.runs.words import prefix_table
 from simcomp.simulation.formats.dispace import write_matrix
 from simcomp.simulation.space.fidelity import fidelity
 from simcomp.simulation.systematicity import systematicity
@@ -30,32 +33,58 @@ from simcomp.stats.regression import regress
 PACKAGES = ("simcomp", "torch", "torchdiffeq", "numba", "numpy", "pandas", "statsmodels", "oxidd")
 
 
+def write_results(settings: RunSettings, folder: Path, watch: Callable[[Point], None]) -> None:
+    """Train a network, and fill `folder` with its results. `watch` gets the training curve."""
+    materials = Materials(settings)
+    words = len(materials.task.tree.vocabulary)
+    with materials.stage("exact"):  # a language too intricate for this is refused before training
+        if materials.exact:
+            materials.exact.of()
+    with torch.random.fork_rng(devices=[]):  # the caller's random numbers stay as they were
+        with materials.stage("training"):
+            trained = trained_network(settings, materials, folder, watch)
+        comprehender = comprehender_of(trained.network, settings, words)
+    with materials.stage("measures"):
+        tables = _measure(settings, materials, trained, comprehender)
+        facts = _facts(settings, materials, trained)
+    with materials.stage("regression"):
+        paper = defaults("regress")
+        fits = regress(tables["words"], paper["outcomes"], paper["predictors"], folder.name)
+        tables["regression"] = fits
+    kept = [CONFIG, *input_paths(read_config(folder)).values(), WEIGHTS]
+    with delivering(folder, facts, kept) as stage:
+        with materials.stage("files"):
+            for name, table in tables.items():
+                write_table(table, stage / f"{name}.csv")
+            if space := materials.space:
+                write_matrix(space.atoms, space.vectors, stage / "vectors.csv")
+            if parameters := comprehender.settling.dynamics.state_dict():
+                write_tensors(parameters, stage / DYNAMICS)
+        with materials.stage("report"):
+            page = run_report(tables, facts, folder.name)
+            page.write(stage / REPORT)
+            page.write_figures(stage / "figures")
+        facts["timings"] = {name: round(s, 3) for name, s in materials.stage.seconds.items()}
+
+
 def _measure(
-    settings: RunSettings, materials: Materials, trained: Trained
+    settings: RunSettings, materials: Materials, trained: Trained, comprehender: Comprehender
 ) -> dict[str, pd.DataFrame]:
-    language, task, drawn = materials.language, materials.task, trained.history.drawn
-    world, space, network = materials.world, materials.space, in_float64(trained.network)
-    frequencies = {"exact": task.weights, "sampled": drawn.astype(float)}
+    task, drawn = materials.task, trained.history.drawn
+    frequencies = task.weights if settings.measures.frequencies == "exact" else drawn.astype(float)
+    simulation = materials.simulation(frequencies, settings.measures.semantic_entropy)
+    steps = Steps(task.tree, comprehender, lambda: simulation)
     tables = {
-        "words": word_table(
-            language,
-            task.targets,
-            network,
-            frequencies=frequencies[settings.measures.frequencies],
-            probabilities=materials.prefix_probabilities,
-            settling=Settling(**settings.settling.model_dump()),
-            semantic_entropy=settings.measures.semantic_entropy,
-            unit=settings.measures.unit,
-        ),
+        "words": prefix_table(steps, settings.measures.unit),
         "curve": pd.DataFrame(trained.history.curve),
         "sentences": overview.sentence_table(materials).assign(drawn=drawn),
     }
-    if world and space:
+    if (world := materials.world) and (space := materials.space):
         tables["beliefs"] = fidelity(world, space)
         if groups := materials.held_out:
-            outputs = activations(network, task.tree).outputs[task.tree.ends].numpy()
+            outputs = steps.layers["output"][task.tree.ends]
             tables["systematicity"] = systematicity(
-                world, space, language, task.targets, groups, outputs
+                world, space, materials.language, task.targets, groups, outputs
             )
     return tables
 
@@ -63,7 +92,10 @@ def _measure(
 def _facts(settings: RunSettings, materials: Materials, trained: Trained) -> dict[str, Any]:
     task, last = materials.task, trained.history.curve[-1]
     held = task.weights == 0
-    return overview.counts(materials) | {
+    return {
+        "command": "run",
+        "unit": settings.measures.unit,
+        **overview.counts(materials),
         "dimensions": task.targets.shape[1],
         "seed": settings.seed,
         "sentences_trained": trained.history.sentences,
@@ -79,30 +111,3 @@ def _facts(settings: RunSettings, materials: Materials, trained: Trained) -> dic
         "reused_from": trained.reused_from,
         "versions": {"python": platform.python_version()} | {p: version(p) for p in PACKAGES},
     }
-
-
-def run(settings: RunSettings, folder: Path, watch: Callable[[dict[str, float]], None]) -> Page:
-    """Writes every result to `folder`, and returns the report."""
-    materials = Materials(settings)
-    _ = materials.task, materials.prefix_probabilities  # bad input is refused before training
-    with materials.stage("training"):
-        trained = trained_network(settings, materials, folder, watch)
-    with materials.stage("measures"):
-        tables, facts = _measure(settings, materials, trained), _facts(settings, materials, trained)
-    with materials.stage("regression"):
-        tables["regression"] = regress(tables["words"], TIMES, PREDICTORS, folder.name)
-    with materials.stage("files"):
-        for name, table in tables.items():
-            write_table(table, folder / f"{name}.csv")
-        if space := materials.space:
-            write_matrix(space.atoms, space.vectors, folder / "vectors.csv")
-    with materials.stage("report"):
-        page = run_report(tables, facts | {"unit": settings.measures.unit}, folder.name)
-        page.write(folder / "report.html")
-        (folder / "figures").mkdir(exist_ok=True)
-        for name, image in page.images.items():
-            with replacing(folder / "figures" / f"{name}.png") as scratch:
-                scratch.write_bytes(image)
-    timings = {name: round(seconds, 3) for name, seconds in materials.stage.seconds.items()}
-    write_summary(folder, "run", settings.measures.unit, **facts, timings=timings)
-    return page

@@ -11,16 +11,19 @@ Share = Annotated[float, Field(gt=0, le=1)]
 Dimensions = Annotated[int, Field(gt=0, le=20_000)]
 Samples = Annotated[int, Field(gt=0, le=2_000_000)]
 Tunable = Literal["learning_rate", "anneal", "error_share", "gap_closed", "min_sentences"]
-INPUTS = ("world", "language", "space", "holdout", "model")  # the groups that may name a file
 
 
 class WorldSettings(Settings):
+    """The `world` group: laws in a file or as text, or observed states."""
+
     kind: Literal["rules", "observations", "none"] = "rules"
     path: str | None = None
     text: str | None = None
 
 
 class LanguageSettings(Settings):
+    """The `language` group: rules in a file or as text, a table, or a Mesh set."""
+
     kind: Literal["rules", "table", "mesh", "none"] = "rules"
     path: str | None = None
     text: str | None = None
@@ -30,6 +33,8 @@ class LanguageSettings(Settings):
 
 
 class CompetitiveSpace(Settings):
+    """`space=competitive`: the weights of a competitive layer."""
+
     kind: Literal["competitive"]
     dimensions: Dimensions
     samples: Samples
@@ -41,6 +46,8 @@ class CompetitiveSpace(Settings):
 
 
 class SubsetSpace(Settings):
+    """`space=subset`: sampled states."""
+
     kind: Literal["subset"]
     dimensions: Dimensions
     samples: Samples
@@ -48,11 +55,15 @@ class SubsetSpace(Settings):
 
 
 class FileSpace(Settings):
+    """`space=file`: the user's own vectors."""
+
     kind: Literal["file"]
     path: str | None = None
 
 
 class Holdout(Settings):
+    """The `holdout` group: a table of the sentences to keep out of training."""
+
     path: str | None = None
 
 
@@ -90,6 +101,8 @@ class ModelSettings(Settings):
 
 
 class Training(Settings):
+    """What every learning rule has: when to look at the error, and when to stop."""
+
     min_sentences: Annotated[int, Field(ge=0)]
     max_sentences: Annotated[int, Field(ge=0)]
     error_share: Share | None
@@ -98,12 +111,16 @@ class Training(Settings):
 
 
 class PerWord(Training):
+    """`train=backprop`: the paper's rule."""
+
     rule: Literal["backprop"]
     learning_rate: Annotated[float, Field(gt=0, le=100)] | None
     anneal: PositiveFloat | None
 
 
 class Minibatch(Training):
+    """`train=bptt`: minibatches through time."""
+
     rule: Literal["bptt"]
     optimizer: dict[str, Any]
     batch_size: PositiveInt
@@ -111,17 +128,26 @@ class Minibatch(Training):
 
 
 class SettlingSettings(Settings):
+    """The `settling` group: which layer moves, by what dynamics, and when it is done."""
+
     threshold: Annotated[float, Field(ge=0, lt=1)]
     floor: Annotated[float, Field(ge=1e-10)]
+    layer: Literal["output", "hidden"]
+    dynamics: dict[str, Any]
+    path: str | None
 
 
 class MeasureSettings(Settings):
+    """The `measures` group: the choices that the paper leaves open."""
+
     frequencies: Literal["sampled", "exact"]
     semantic_entropy: Literal["situations", "dimensions"]
     unit: Unit
 
 
 class WandbSettings(Settings):
+    """The `wandb` group: where results are logged."""
+
     mode: Literal["offline", "online", "disabled", "dryrun"]
     project: str
     entity: str | None
@@ -130,6 +156,8 @@ class WandbSettings(Settings):
 
 
 class RunSettings(Design):
+    """Everything that a run is made from."""
+
     model: ModelSettings
     train: Annotated[PerWord | Minibatch, Field(discriminator="rule")]
     settling: SettlingSettings

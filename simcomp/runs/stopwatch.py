@@ -6,6 +6,8 @@ from time import perf_counter
 
 
 class Stopwatch:
+    """`with stopwatch("training"):` adds to `seconds["training"]`."""
+
     def __init__(self) -> None:
         self.seconds: dict[str, float] = {}
 

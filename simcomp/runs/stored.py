@@ -1,54 +1,140 @@
-"""A finished run, opened again."""
+"""A finished run's folder, opened again and checked against what it recorded."""
 
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from simcomp.core.columns import NUMERIC
 from simcomp.core.files import read_table
-from simcomp.errors import InputError
-from simcomp.network.settling import Settling
+from simcomp.errors import InputError, nearest
+from simcomp.network.contract import check_contract
+from simcomp.network.measures import MEASURES
+from simcomp.network.steps import Comprehender, Steps
 from simcomp.runs.checkpoint import load_checkpoint
-from simcomp.runs.claim import WEIGHTS
+from simcomp.runs.code import is_built_in
 from simcomp.runs.config import runnable_config
 from simcomp.runs.folder import trouble
-from simcomp.runs.materials import source
-from simcomp.runs.networks import new_network
-from simcomp.runs.reader import Reader
-from simcomp.runs.settings import RunSettings
-from simcomp.runs.summary import read_summary
-from simcomp.simulation.formats.dispace import read_vectors
-from simcomp.simulation.logic.scope import Scope
-from simcomp.simulation.world.laws import read_laws
+from simcomp.runs.materials import Materials
+from simcomp.runs.names import CONFIG, DYNAMICS, INPUTS, WEIGHTS
+from simcomp.runs.networks import comprehender_of, in_float64, load_weights, new_network
+from simcomp.runs.settings import FileSpace, Holdout, LanguageSettings, RunSettings
+from simcomp.runs.summary import checksum, read_summary
+from simcomp.simulation.language.tree import PrefixTree
+from simcomp.simulation.prefixes import Simulation
+
+TEXT = {"prefix", "word", "sentence", "meaning", "held_out", "formula", "kind", "group"}
+TEXT |= {"competitors", "run", "subset", "outcome", "predictor"}
+COUNTS = {"position", "tokens", "sentences", "situation", "drawn", "step", "n", "rows_lost"}
+TRUTHS = {"possible", "meaning_trained"}
+WITNESSES = ("time", "s_online", "dh_online", "erp_hidden")  # these need only the network
+SAMPLED = 300  # prefixes checked where all the code is simcomp's; otherwise, every one
+TOLERANCE = 1e-6  # well above the rounding of another processor, and that of a settling time
 
 
-def read_words(folder: Path) -> pd.DataFrame:
-    words = read_table(folder / "words.csv", ["prefix", "word", *NUMERIC]).frame(NUMERIC)
-    return words.astype({"position": int, "tokens": int, "possible": "boolean"})
+class StoredRun:
+    """The parts of the run in `folder`. Any of the `others` with the same world and language
+    lends them, which saves building them again."""
 
+    def __init__(self, folder: Path, others: Sequence["StoredRun"] = ()) -> None:
+        self.folder = folder
+        self.settings = RunSettings.parse(runnable_config(folder))
+        if reason := trouble(folder):
+            raise InputError(f"{folder}: {reason}. Finish it with resume={folder}.")
+        self.summary = read_summary(folder)
+        self._refuse_edits()
+        self.words = self.table("words")
+        self.vocabulary: list[str] = sorted(self.words["word"].unique())
+        self._checkpoint = load_checkpoint(folder)
+        self.comprehender = self._comprehender()
+        self._refuse_other_values()
+        twins = (other.materials for other in others if other._meanings == self._meanings)
+        self.materials = Materials(self._design(), twin=next(twins, None))
 
-def stored_settings(folder: Path) -> RunSettings:
-    settings = RunSettings.parse(runnable_config(folder))
-    if reason := trouble(folder):
-        raise InputError(f"{folder}: {reason}. Finish it with resume={folder}.")
-    return settings
+    @property
+    def tables(self) -> list[str]:
+        """The names of the run's CSV files."""
+        return [name.removesuffix(".csv") for name in self.summary["files"] if ".csv" in name]
 
+    def table(self, name: str) -> pd.DataFrame:
+        """The run's file NAME.csv."""
+        if name not in self.tables:
+            raise InputError(f"{self.folder} has no table '{name}'.{nearest(name, self.tables)}")
+        file = read_table(self.folder / f"{name}.csv", [])
+        table = file.frame([column for column in file.columns if column not in TEXT])
+        kinds: dict[str, Any] = dict.fromkeys(COUNTS, int) | dict.fromkeys(TRUTHS, "boolean")
+        return table.astype({column: kinds[column] for column in table if column in kinds})
 
-def load(path: str | Path) -> Reader:
-    folder = Path(path).expanduser()
-    settings, summary = stored_settings(folder), read_summary(folder)
-    parameters, model = load_checkpoint(folder).parameters, settings.model
-    if model.path:
-        model = model.model_copy(update={"hidden": len(parameters["bias"])})
-    network = new_network(model, summary["vocabulary"], summary["dimensions"])
-    try:
-        network.load_state_dict(parameters)
-    except RuntimeError:
-        raise InputError(f"{folder / WEIGHTS} does not fit {model.target} as it is now.") from None
-    space = read_vectors(folder / "vectors.csv") if summary["atoms"] else None
-    if settings.world.kind == "rules" and summary["states"]:
-        scope, _ = read_laws(source(settings.world, "world"))
-    else:
-        scope = Scope.of(space.atoms if space else [])
-    settling = Settling(**settings.settling.model_dump())
-    return Reader(network.double(), settling, read_words(folder), summary["unit"], space, scope)
+    @cached_property
+    def simulation(self) -> Simulation:
+        """The language and the world, built again from the run's own files."""
+        language, drawn = self.materials.language, self._checkpoint.history.drawn
+        if (language.tree.vocabulary, len(language.sentences)) != (self.vocabulary, len(drawn)):
+            raise InputError(f"{self.folder}: its language is not the one trained. Run it anew.")
+        frequencies = drawn.astype(float)
+        if self.settings.measures.frequencies == "exact":
+            frequencies = language.weights
+            if self.summary["held_out"]:
+                frequencies = frequencies * self.table("sentences")["held_out"].eq("").to_numpy()
+        return self.materials.simulation(frequencies, self.settings.measures.semantic_entropy)
+
+    def _design(self) -> RunSettings:
+        """Where a table was given, simcomp's own copy in normal form: it is what was trained."""
+        changes: dict[str, Any] = {"holdout": Holdout()}
+        if self.summary["atoms"]:
+            changes["space"] = FileSpace(kind="file", path=str(self.folder / "vectors.csv"))
+        if self.settings.language.kind == "table":
+            path = str(self.folder / "sentences.csv")
+            changes["language"] = LanguageSettings(kind="table", path=path)
+        return self.settings.model_copy(update=changes)
+
+    @property
+    def _meanings(self) -> object:
+        """Equal for runs with one world and language. An input's name tells its contents."""
+        parts = self.settings.world, self.settings.language
+        named = [(p.kind, Path(p.path or "").name, p.text) for p in parts]
+        return named, self.settings.language.length_bias, self.summary["states"] or self.folder
+
+    def _refuse_edits(self) -> None:
+        needed: tuple[str, ...] = (CONFIG, WEIGHTS, DYNAMICS, "vectors.csv", f"{INPUTS}/")
+        if self.settings.language.kind == "table":
+            needed += ("sentences.csv",)
+        for name, recorded in self.summary["checksums"].items():
+            if name.startswith(needed) and not checksum(self.folder / name).startswith(recorded):
+                raise InputError(
+                    f"{self.folder / name} has changed since the run, whose results no longer "
+                    "follow from it. Restore the file, or make a new run with the change."
+                )
+
+    def _comprehender(self) -> Comprehender:
+        model, parameters = self.settings.model, self._checkpoint.parameters
+        if model.path:  # Mesh's weights decide the size
+            model = model.model_copy(update={"hidden": len(parameters["bias"])})
+        network = new_network(model, len(self.vocabulary), self.summary["dimensions"])
+        load_weights(network, parameters, self.folder / WEIGHTS)
+        saved = self.folder / DYNAMICS if DYNAMICS in self.summary["files"] else None
+        return comprehender_of(in_float64(network), self.settings, len(self.vocabulary), saved)
+
+    def _refuse_other_values(self) -> None:
+        """A class may have been edited since the run, in ways that its weights still fit."""
+        rows, network = self.words, self.comprehender.network
+        built_in = is_built_in(network, self.comprehender.settling)
+        if built_in:
+            rows = rows.iloc[:: -(-len(rows) // SAMPLED)]
+        prefixes = [tuple(prefix.split()) for prefix in rows["prefix"]]
+        if not built_in:
+            check_contract(network, prefixes, self.vocabulary, self.summary["dimensions"])
+        tree = PrefixTree.of(prefixes, self.vocabulary)
+        steps = Steps(tree, self.comprehender, lambda: self.simulation)
+        for measure, compute in MEASURES.items():
+            if measure.name not in WITNESSES:
+                continue
+            now = compute(steps)[tree.ends - 1] * measure.scale(self.settings.measures.unit)
+            if not np.allclose(now, rows[measure.name], rtol=0, atol=TOLERANCE, equal_nan=True):
+                raise InputError(
+                    f"{self.folder}: {self.settings.model.target} no longer gives the "
+                    f"'{measure.name}' in words.csv. Restore the code, settings or file that "
+                    "changed, or make a new run."
+                )

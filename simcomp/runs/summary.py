@@ -1,24 +1,29 @@
 """summary.json: what a folder holds. Every command writes it last."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
-from simcomp.core.files import read_json, write_json
+from simcomp.core.files import read_json
 from simcomp.errors import InputError
-from simcomp.runs.claim import SUMMARY, outputs_in
+from simcomp.runs.migrations import SUMMARY_STEPS, migrated
+from simcomp.runs.names import SUMMARY
 
-FORMAT_VERSION = 1
 
-
-def write_summary(folder: Path, command: str, unit: str | None, **facts: Any) -> None:
-    head = {"format_version": FORMAT_VERSION, "command": command, "unit": unit}
-    write_json(head | facts | {"files": outputs_in(folder, command)}, folder / SUMMARY)
+def checksum(path: Path) -> str:
+    """A digest of a file, whichever line ends it has since been given; empty if there is none."""
+    if not path.is_file():
+        return ""
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while lines := file.read(2**20) + file.readline():
+            digest.update(lines.replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
 
 
 def read_summary(folder: Path) -> dict[str, Any]:
+    """A folder's summary, in today's format."""
     summary = read_json(folder / SUMMARY)
     if not isinstance(summary, dict) or not isinstance(summary.get("format_version"), int):
         raise InputError(f"{folder / SUMMARY} was not written by simcomp. Check the path.")
-    if summary["format_version"] > FORMAT_VERSION:
-        raise InputError(f"{folder} was written by a later simcomp. Upgrade to open it.")
-    return summary
+    return migrated(summary, SUMMARY_STEPS, folder)

@@ -15,8 +15,8 @@ from simcomp.core.defaults import defaults
 from simcomp.core.files import read_table, write_text
 from simcomp.errors import InputError, nearest
 from simcomp.report.display import say
-from simcomp.runs.claim import CONFIG, FAILED, SUMMARY
 from simcomp.runs.config import flat, read_config
+from simcomp.runs.names import CONFIG, FAILED, SUMMARY
 from simcomp.runs.summary import read_summary
 
 SCHEME = "wandb://"

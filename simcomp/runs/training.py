@@ -1,27 +1,30 @@
 """A trained network for a run: taken up from its checkpoint, reused from another run, or new."""
 
+import math
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from torch import nn
 
-from simcomp.errors import InputError
-from simcomp.network.training import Criterion, History, train
-from simcomp.runs.checkpoint import load_checkpoint, save_checkpoint
-from simcomp.runs.claim import SUMMARY, WEIGHTS
+from simcomp.network.contract import check_contract
+from simcomp.network.training import Criterion, History, Point, Schedule, train
+from simcomp.report.display import say
+from simcomp.runs.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from simcomp.runs.materials import Materials
-from simcomp.runs.networks import initial_network, learning_rule, training_key
+from simcomp.runs.names import WEIGHTS
+from simcomp.runs.networks import comprehender_of, in_float64, initial_network, learning_rule
+from simcomp.runs.reuse import donor, training_key
 from simcomp.runs.settings import RunSettings
-from simcomp.runs.summary import read_summary
 
 CHECKPOINT_SECONDS = 1.0
 
 
 class Trained(NamedTuple):
+    """A `network` in float64, its `history`, and the `key` by which other runs can reuse it."""
+
     network: nn.Module
     history: History
     converged: bool
@@ -29,64 +32,66 @@ class Trained(NamedTuple):
     reused_from: str | None
 
 
-def _block_size(rule: str, sentences: int) -> int:
-    """Large enough that checking the error takes a small part of the time."""
-    step = 12_500 if rule == "backprop" else 2_500
-    return step * min(-(-sentences // 4_000), 40)
+def _schedule(settings: RunSettings, sentences: int) -> Schedule:
+    """A block is large enough that checking the error after each takes little of the time."""
+    plan = settings.train
+    step = 12_500 if plan.rule == "backprop" else 2_500  # the per-word rule is the faster
+    block = step * min(math.ceil(sentences / 4_000), 40)
+    return Schedule(
+        Criterion(plan.gap_closed, plan.error_share),
+        plan.min_sentences,
+        plan.max_sentences,
+        plan.check_every or block,
+        block,
+        settings.seed,
+    )
 
 
-def _donor(reuse: bool | str, key: str, folder: Path) -> Path | None:
-    """A finished run that trained the same network: the one named, or one nearby."""
-    if isinstance(reuse, str):
-        if read_summary(Path(reuse)).get("training_key") != key:
-            raise InputError(
-                f"reuse={reuse}: that network was trained otherwise. Give the same seed, world, "
-                "language, space, model and train settings, or leave reuse out."
-            )
-        return Path(reuse)
-    places = (folder.parent, "*"), (Path("outputs"), "*"), (Path("outputs"), "*/*")
-    for summary in (s for root, depth in places if reuse for s in root.glob(f"{depth}/{SUMMARY}")):
-        with suppress(InputError):
-            if read_summary(summary.parent).get("training_key") == key:
-                load_checkpoint(summary.parent)
-                return summary.parent
-    return None
+def _checked(network: nn.Module, materials: Materials) -> nn.Module:
+    measured, task = in_float64(network), materials.task
+    sentences = materials.language.sentences
+    check_contract(measured, sentences, task.tree.vocabulary, task.targets.shape[1])
+    return measured
+
+
+def _origin(settings: RunSettings, key: str, folder: Path) -> Path | None:
+    """The folder whose checkpoint training goes on from, if any."""
+    if (folder / WEIGHTS).exists():
+        if load_checkpoint(folder).key == key:
+            return folder
+        say(
+            f"{folder}: its checkpoint is not known to come from the same code, settings and "
+            "inputs, so training starts anew.",
+            "yellow",
+        )
+    return donor(settings.reuse, key, folder)
 
 
 def trained_network(
-    settings: RunSettings,
-    materials: Materials,
-    folder: Path,
-    watch: Callable[[dict[str, float]], None],
+    settings: RunSettings, materials: Materials, folder: Path, watch: Callable[[Point], None]
 ) -> Trained:
-    task, plan = materials.task, settings.train
-    network = initial_network(settings, task, materials.inputs if settings.model.path else None)
-    key, rule = training_key(settings, network, task), learning_rule(plan, network, task)
+    """Train to the criterion, with checkpoints in `folder`. `watch` gets the curve as it grows."""
+    task = materials.task
+    untrained = _checked(initial_network(settings, materials), materials)
+    comprehender_of(untrained, settings, len(task.tree.vocabulary))  # bad settling fails early
+    key = training_key(settings, materials)
+    network = initial_network(settings, materials)
+    rule = learning_rule(settings.train, network, task)
     history = History(np.zeros(len(task.weights), np.int64))
-    origin = folder if (folder / WEIGHTS).exists() else _donor(settings.reuse, key, folder)
-    if origin:
-        parameters, history, state = load_checkpoint(origin)
+    if origin := _origin(settings, key, folder):
+        parameters, history, state, _ = load_checkpoint(origin)
         network.load_state_dict(parameters)
         if state:
             rule.load_state_dict(state)
-    criterion = Criterion(plan.gap_closed, plan.error_share)
-    blocks = train(
-        network,
-        rule,
-        task,
-        history,
-        criterion=criterion,
-        min_sentences=plan.min_sentences,
-        max_sentences=plan.max_sentences,
-        check_every=plan.check_every or _block_size(plan.rule, len(task.weights)),
-        seed=settings.seed,
-    )
-    saved = -np.inf
-    for _ in blocks:
+    schedule, saved = _schedule(settings, len(task.weights)), -math.inf
+    for _ in train(network, rule, task, history, schedule):
         watch(history.curve[-1])
         if time.monotonic() - saved > CHECKPOINT_SECONDS:
-            save_checkpoint(folder, network, history, rule.state_dict())
+            save_checkpoint(
+                folder, Checkpoint(network.state_dict(), history, rule.state_dict(), key)
+            )
             saved = time.monotonic()
-    save_checkpoint(folder, network, history, {})
+    save_checkpoint(folder, Checkpoint(network.state_dict(), history, {}, key))
+    converged = schedule.criterion.met(history.curve[-1])
     reused = str(origin) if origin and origin != folder else None
-    return Trained(network, history, criterion.met(history.curve[-1]), key, reused)
+    return Trained(_checked(network, materials), history, converged, key, reused)

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from simcomp.core.columns import MEASURES
 
 import simcomp
-from simcomp.core.columns import MEASURES
 from simcomp.errors import InputError
 from tests.helpers import DATA, command, table
 

@@ -5,10 +5,10 @@ import pytest
 import torch
 from scipy.spatial.distance import cosine
 from scipy.stats import entropy
+from simcomp.runs.table import word_table
 
 from simcomp.network.recurrent import SRN
 from simcomp.network.settling import Settling
-from simcomp.runs.table import word_table
 from simcomp.simulation import semantic
 from simcomp.simulation.logic.formula import disjunction
 from simcomp.simulation.logic.grounding import parse_formula

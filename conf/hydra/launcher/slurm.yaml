@@ -4,6 +4,7 @@ defaults:
 
 submitit_folder: ${hydra.sweep.dir}/.submitit/%j
 timeout_min: 30
+max_num_timeout: 20  # a job that runs out of time is queued again, and resumes
 cpus_per_task: 1
 mem_gb: 4
 array_parallelism: 100

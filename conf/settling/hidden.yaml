@@ -1,0 +1,6 @@
+# The hidden layer moves, and the output follows it.
+defaults:
+  - default
+  - _self_
+
+layer: hidden

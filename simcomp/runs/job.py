@@ -1,0 +1,162 @@
+"""One run's life: claim a folder, fill it, and log it."""
+
+import shlex
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from simcomp.errors import InputError
+from simcomp.runs.claim import REMEDY, refuse_to_overwrite
+from simcomp.runs.config import (
+    Config,
+    as_stored,
+    input_paths,
+    read_config,
+    runnable_config,
+    scientific,
+    store_config,
+)
+from simcomp.runs.delivery import holding
+from simcomp.runs.folder import trouble
+from simcomp.runs.names import CONFIG, DYNAMICS, FAILED, INPUTS, SUMMARY, WEIGHTS
+from simcomp.runs.settings import RunSettings
+
+OUTPUTS = (
+    *(f"{name}.csv" for name in ("words", "regression", "sentences", "vectors", "curve")),
+    *("beliefs.csv", "systematicity.csv", CONFIG, WEIGHTS, DYNAMICS),
+)
+LAUNCH = ".launch"  # in a folder claimed for a job of a sweep: which launch that was
+
+
+@dataclass(frozen=True)
+class Job:
+    """A run to be made or finished.
+
+    Args:
+        config: Its settings. To resume, `resume` is the folder, and `wandb` has only what changes.
+        folder: Where it goes.
+        launch: For a job of a sweep, what tells that sweep's start from any other.
+        label: For a job of a sweep, the settings that it was given.
+    """
+
+    config: Config
+    folder: Path
+    launch: str | None = None
+    label: str = ""
+
+    @property
+    def resumes(self) -> bool:
+        """Whether it goes on with the settings that its folder has."""
+        return bool(self.config.get("resume"))
+
+
+def reserve(jobs: list[Job]) -> None:
+    """Give each job of a sweep its folder, with its settings and inputs, before any job starts.
+
+    So every job runs from the inputs as they are now, and one that never begins can be resumed.
+    """
+    new = [job for job in jobs if not job.resumes]
+    if len({job.folder for job in new}) < len(new):
+        raise InputError("Two jobs have the same folder. Let hydra.sweep.subdir tell them apart.")
+    for job in new:
+        if (job.folder / CONFIG).exists():
+            _refuse_another_run(job)
+    for job in new:
+        try:
+            with holding(job.folder):
+                _claim(job)
+                (job.folder / LAUNCH).write_text(str(job.launch), encoding="utf-8")
+        except InputError:
+            continue  # the job itself will fail with this error, and the others go on
+
+
+def carry_out(job: Job) -> None:
+    """Train, measure and log, as far as that is not yet done.
+
+    A new run whose input is refused before it has trained leaves nothing behind.
+    """
+    folder = job.folder
+    if job.resumes:
+        read_config(folder)  # refuses a folder that holds no run, before a lock is left in it
+    with holding(folder):
+        if not (job.resumes or _is_reserved(job)):
+            RunSettings.parse(job.config)
+            _claim(job)
+        config = runnable_config(folder)
+        config["wandb"] |= job.config["wandb"]
+        config["reuse"] = config["reuse"] is True if job.resumes else job.config["reuse"]
+        try:
+            _complete(RunSettings.parse(config), job)
+        except InputError as error:
+            if not job.resumes and not (folder / WEIGHTS).exists():
+                _release(folder)
+            raise _naming_originals(error, config, job.config) from None
+        except BaseException:
+            if trouble(folder) and not job.launch:
+                resume = shlex.quote(f"resume={folder}")
+                print(f"To go on: python -m simcomp.run {resume}", file=sys.stderr)
+            raise
+
+
+def _is_reserved(job: Job) -> bool:
+    marker = job.folder / LAUNCH
+    return marker.exists() and marker.read_text(encoding="utf-8") == job.launch
+
+
+def _refuse_another_run(job: Job) -> None:
+    """The same job, started again, goes on in its folder. That is how a cluster requeues one."""
+    there, here = read_config(job.folder), as_stored(job.config)
+    same = scientific(there) == scientific(here) and there["seed"] == here["seed"]
+    finished = (job.folder / SUMMARY).exists()
+    if not same or (finished and not job.launch):
+        refuse_to_overwrite(job.folder, "run", OUTPUTS)
+
+
+def _claim(job: Job) -> None:
+    if (job.folder / CONFIG).exists() and (job.folder / INPUTS).is_dir():
+        _refuse_another_run(job)
+        return
+    refuse_to_overwrite(job.folder, "run", OUTPUTS)
+    if (job.folder / INPUTS).exists():
+        raise InputError(f"{job.folder / INPUTS} exists and would be overwritten. {REMEDY}")
+    try:
+        store_config(job.config, job.folder)
+    except BaseException:
+        _release(job.folder)
+        raise
+
+
+def _release(folder: Path) -> None:
+    for name in (CONFIG, LAUNCH):
+        (folder / name).unlink(missing_ok=True)
+    shutil.rmtree(folder / INPUTS, ignore_errors=True)
+
+
+def _naming_originals(error: InputError, copies: Config, originals: Config) -> InputError:
+    """The run reads its copies, but the file to mend is the user's own."""
+    message = str(error)
+    for group, original in input_paths(originals).items():
+        message = message.replace(copies[group]["path"], original)
+    return InputError(message)
+
+
+def _complete(settings: RunSettings, job: Job) -> None:
+    # These imports are slow, so they come after the folder is claimed.
+    from simcomp.report.display import say
+    from simcomp.report.progress import training_progress
+    from simcomp.runs.results import write_results
+    from simcomp.runs.tracking import log_run
+
+    if not (job.folder / SUMMARY).exists():
+        goals = settings.train.gap_closed, settings.train.error_share
+        with training_progress(*goals, shown=not job.launch) as watch:
+            write_results(settings, job.folder, watch)
+    for name in (FAILED, LAUNCH):
+        (job.folder / name).unlink(missing_ok=True)
+    try:
+        log_run(job.folder, **settings.wandb.model_dump())
+    except Exception as error:  # the results are safe, whatever W&B does
+        reason = str(error).strip().partition("\n")[0]
+        advice = f"The results are complete; resume={job.folder} tries again."
+        say(f"W&B logging failed: {reason} {advice}", "yellow")

@@ -1,0 +1,161 @@
+"""A trained network as a model: it reads sentences, and its beliefs can be asked for."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from torch import nn
+
+from simcomp.core.measure import Measure
+from simcomp.core.model import Model
+from simcomp.core.text import Sentences, Text, Texts
+from simcomp.errors import InputError
+from simcomp.network.settling import Settling
+from simcomp.network.steps import Steps
+from simcomp.runs.beliefs import Events, Formulas, settling_course
+from simcomp.runs.stored import StoredRun
+from simcomp.runs.tokens import Tokens, Vocabulary
+from simcomp.runs.words import measures_of, possible
+from simcomp.simulation.language.tree import PrefixTree
+
+NOTES = (
+    Measure("possible", "Possible", "Whether the sentence can still be true", combine="last"),
+    Measure(
+        "in_language",
+        "In the language",
+        "Whether a sentence of the language starts like this",
+        combine="last",
+    ),
+    Measure("read_as", "Read as", "The model's own tokens for the word", combine=" ".join),
+)
+
+
+class Run(Model):
+    """A finished run, as `simcomp.train` and `simcomp.load` give it.
+
+    Attributes:
+        folder: Where it is stored.
+        summary: Its summary.json: counts, whether it `converged`, timings and versions.
+        vocabulary: The words that it knows.
+    """
+
+    notes = NOTES
+    outcomes = ("time", "s_online")
+
+    def __init__(self, stored: StoredRun) -> None:
+        self._stored, self.folder, self.summary = stored, stored.folder, stored.summary
+        self.name, self.unit = stored.folder.resolve().name, stored.settings.measures.unit
+        self.vocabulary = stored.vocabulary
+        self._vocabulary, self._compute = Vocabulary(self.vocabulary), measures_of(self.network)
+        self.measures = tuple(self._compute)
+
+    def __repr__(self) -> str:
+        state = "converged" if self.summary["converged"] else "not converged"
+        return f"<Run {self.folder}: {self.summary['sentences']:,} sentences, {state}>"
+
+    @property
+    def network(self) -> nn.Module:
+        """The trained `nn.Module`, in float64."""
+        return self._stored.comprehender.network
+
+    @property
+    def settling(self) -> Settling:
+        """The layer that turns successive activations into times."""
+        return self._stored.comprehender.settling
+
+    @property
+    def atoms(self) -> list[str]:
+        """The atoms that `infer` can score. A run from a Mesh set alone has none."""
+        space = self._stored.materials.space
+        return space.atoms if space else []
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """Its folder's name."""
+        return {"runs": [self.name]}
+
+    @cached_property
+    def words(self) -> pd.DataFrame:
+        """The run's table of prefixes, with any measure added that it was stored without."""
+        words = self._stored.words.copy()
+        if missing := [measure for measure in self.measures if measure.name not in words]:
+            prefixes = [tuple(prefix.split()) for prefix in words["prefix"]]
+            tree = PrefixTree.of(prefixes, self.vocabulary)
+            steps = self._steps(tree)
+            for measure in missing:
+                values = self._compute[measure](steps)[tree.ends - 1]
+                words[measure.name] = values * measure.scale(self.unit)
+        return words
+
+    @property
+    def tables(self) -> list[str]:
+        """The names that `table` takes."""
+        return self._stored.tables
+
+    def table(self, name: str) -> pd.DataFrame:
+        """One of the run's tables, such as `regression`, `curve`, `sentences` or `beliefs`."""
+        return self.words if name == "words" else self._stored.table(name)
+
+    def measure(self, texts: list[Text]) -> pd.DataFrame:
+        """A row for each token. Where no sentence of the language starts like the text, only the
+        network's own measures are filled in."""
+        tokens = self._vocabulary.tokens(texts)
+        tree, steps = tokens.tree, self._steps(tokens.tree)
+        columns: dict[str, Any] = {m.name: compute(steps) for m, compute in self._compute.items()}
+        columns["possible"] = possible(steps)
+        columns["in_language"] = pd.array(steps.prefixes.nodes[1:] >= 0, "boolean")
+        columns["read_as"] = np.array(self.vocabulary, object)[tree.word[1:]]
+        return pd.DataFrame(columns).iloc[tree.paths - 1].set_axis(tokens.word)
+
+    def caveats(self, words: pd.DataFrame) -> list[str]:
+        """Whether it has not converged, and how many sentences leave the language."""
+        found = []
+        if not self.summary["converged"]:
+            found.append(f"{self.name} did not converge: it has not learnt the language.")
+        if outside := words.loc[words["in_language"].eq(False), "sentence_id"].nunique():
+            which = "Sentences that leave the language, and keep only the network's values"
+            found.append(f"{which}: {outside:,}.")
+        return found
+
+    def infer(
+        self, sentences: Texts, formulas: Formulas | None = None, context: str | None = None
+    ) -> pd.DataFrame:
+        """What the network has understood after each word, from −1 (false) to 1 (true).
+
+        `sentences` and `context` are as for `read`. It gives `sentence`, `position`, `word`, and
+        the comprehension score of each of the `formulas` or, without any, of every atom.
+        """
+        given = Sentences.of(sentences, [context] if context else [])
+        texts, as_read = given.in_texts(context)
+        tokens = self._vocabulary.tokens(texts)
+        scores = self._events.scores(self._steps(tokens.tree).layers["output"], formulas)
+        return given.words().drop(columns="sentence_id").join(_by_word(scores, tokens, as_read))
+
+    def trajectory(self, sentence: str, formulas: Formulas | None = None) -> pd.DataFrame:
+        """The output while it settles on each token of a sentence.
+
+        It gives `position`, `word`, the `elapsed` time, the `rate` |da/dt| / |a|, and comprehension
+        scores as for `infer`.
+        """
+        texts, _ = Sentences.of([sentence]).in_texts(None)
+        course, outputs = settling_course(self._steps(self._vocabulary.tokens(texts).tree))
+        if not self.atoms and formulas is None:
+            return course
+        return course.join(self._events.scores(outputs, formulas))
+
+    def _steps(self, tree: PrefixTree) -> Steps:
+        return Steps(tree, self._stored.comprehender, lambda: self._stored.simulation)
+
+    @property
+    def _events(self) -> Events:
+        materials = self._stored.materials
+        if materials.space is None:
+            raise InputError("This run has no atoms to infer. Run it with space=file.")
+        return Events(materials.space, materials.scope)
+
+
+def _by_word(by_node: pd.DataFrame, tokens: Tokens, as_read: np.ndarray) -> pd.DataFrame:
+    """The row of each word's last token, under the word's number in the order written."""
+    is_last = np.append(np.diff(tokens.word) > 0, True)
+    return by_node.iloc[tokens.tree.paths[is_last]].set_axis(as_read[tokens.word[is_last]])
