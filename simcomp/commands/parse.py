@@ -19,6 +19,7 @@ from simcomp.pcfg import Grammar, Parser, induce_grammar, remove_left_recursion
 from simcomp.report.page import Page
 from simcomp.report.profiles import profile
 
+OUTPUTS = ("words.csv", "categories.csv", "next_words.csv", "derived.pcfg")
 ECHOED = 40  # rows of a table that the terminal gets
 EXPLAINED = 10  # faults
 OVERLAY = (

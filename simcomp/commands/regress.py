@@ -21,6 +21,7 @@ from simcomp.runs.records import Record, find_records, usable
 from simcomp.stats import pooling
 from simcomp.stats.regression import regress
 
+OUTPUTS = ("regression.csv", "pooled.csv", "effects.csv", "runs.csv")
 MAX_PLOTTED = 8  # predictors
 SHARED_FROM = 15  # runs; with more, reading on all cores repays starting them
 

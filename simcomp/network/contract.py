@@ -42,7 +42,8 @@ def check_contract(
             f"{name} gives a sentence other outputs in another batch. Outside training, it must "
             "neither mix sentences nor draw random numbers."
         )
-    if not _close(whole[paths > 0], by_prefix[paths > 0]):
+    is_word = torch.from_numpy(paths > 0)
+    if not _close(whole[is_word], by_prefix[is_word]):
         raise InputError(
             f"{name} looks ahead, or drops its state: a word's output differs when the sentence is "
             "read word by word. Make it causal, and carry all that it remembers in the state."

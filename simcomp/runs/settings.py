@@ -28,7 +28,7 @@ class LanguageSettings(Settings):
     path: str | None = None
     text: str | None = None
     length_bias: PositiveFloat = 1.0
-    training: dict[Tunable, float | None] = Field({})
+    training: dict[Tunable, float | None] = Field(default={})
     published: Literal["frank"] | None = None
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import torch
 
 from simcomp.core.files import read_table
 from simcomp.errors import InputError, nearest
@@ -48,10 +49,11 @@ class StoredRun:
         self.words = self.table("words")
         self.vocabulary: list[str] = sorted(self.words["word"].unique())
         self._checkpoint = load_checkpoint(folder)
-        self.comprehender = self._comprehender()
+        with torch.random.fork_rng(devices=[]):  # the caller's random numbers stay as they were
+            self.comprehender = self._comprehender()
         self._refuse_other_values()
         twins = (other.materials for other in others if other._meanings == self._meanings)
-        self.materials = Materials(self._design(), twin=next(twins, None))
+        self.materials: Materials = Materials(self._design(), twin=next(twins, None))
 
     @property
     def tables(self) -> list[str]:

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from simcomp.core.columns import MEASURES
 
 import simcomp
 from simcomp.errors import InputError
@@ -15,15 +14,17 @@ def test_values_equal_the_runs_own_whatever_the_batch(pets_run):
     model, logged = simcomp.load("moved"), table("moved/words.csv")
     together = model.read(logged["prefix"][::-1]).groupby("sentence").tail(1)[::-1]
     alone = pd.concat(model.read(prefix).tail(1) for prefix in logged["prefix"])
+    names = [measure.name for measure in model.measures]
     for read in (together, alone):
         pd.testing.assert_frame_equal(
-            read[MEASURES].reset_index(drop=True), logged[MEASURES], atol=1e-12, rtol=0
+            read[names].reset_index(drop=True), logged[names], atol=1e-12, rtol=0
         )
 
 
 def test_outside_the_language_only_the_network_has_values(pets_run):
     words = simcomp.load(pets_run).read("Cat mat cat.")
-    assert list(words["word"]) == ["cat", "mat", "cat"]
+    assert list(words["word"]) == ["Cat", "mat", "cat."]
+    assert list(words["read_as"]) == ["cat", "mat", "cat"]
     assert list(words["in_language"]) == list(words["s_syn"].notna()) == [True, False, False]
     assert words[["time", "s_online", "erp_hidden"]].notna().all(axis=None)
     with pytest.raises(InputError, match=r"word 2: .* 'sleep'. Did you mean 'sleeps'"):

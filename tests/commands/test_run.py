@@ -70,7 +70,7 @@ def test_a_command_writes_again_over_its_own_files_only():
 
 
 def test_runs_of_the_same_second_have_their_own_folders(monkeypatch):
-    monkeypatch.setattr("simcomp.commands.cli.time.strftime", lambda *_: "now")
+    monkeypatch.setattr("simcomp.interface.composition.time.strftime", lambda *_: "now")
     for _ in range(2):
         command("check", *PETS)
     assert len(list(Path("outputs").glob("now_*/summary.json"))) == 2

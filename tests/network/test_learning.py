@@ -11,7 +11,8 @@ import torch
 from simcomp.errors import InputError
 from simcomp.network.backprop import Backprop, suited_rate
 from simcomp.network.bptt import ThroughTime
-from simcomp.network.forward import activations, check_contract
+from simcomp.network.contract import check_contract
+from simcomp.network.forward import activations
 from simcomp.network.recurrent import GRU, LSTM, SRN
 from simcomp.network.task import Task
 from simcomp.network.training import Criterion, History
@@ -108,7 +109,7 @@ def test_the_tree_gives_what_each_sentence_gives(kind, monkeypatch):
 )
 def test_a_network_that_would_be_misread_is_refused(change, message):
     with pytest.raises(InputError, match=message):
-        check_contract(Wrapped(GRU(4, 50), change).double(), 4, 50)
+        check_contract(Wrapped(GRU(4, 50), change).double(), SENTENCES, TREE.vocabulary, 50)
 
 
 def test_a_minibatch_step_ignores_its_padding():
@@ -119,7 +120,7 @@ def test_a_minibatch_step_ignores_its_padding():
     )
     expected = [p.detach() - 0.5 * g for p, g in zip(network.parameters(), gradients, strict=True)]
     ThroughTime(network, task, torch.optim.SGD(network.parameters(), 0.5), 2).learn(
-        np.array([0, 2])
+        np.array([0, 2]), 0
     )
     torch.testing.assert_close([p.detach() for p in network.parameters()], expected)
 

@@ -11,7 +11,7 @@ import pytest
 
 from simcomp.errors import InputError
 from simcomp.runs import training
-from simcomp.runs.folder import working_in
+from simcomp.runs.delivery import holding
 from tests.helpers import SMALL, command, summary
 
 RUN = [sys.executable, "-m", "simcomp.run"]
@@ -88,5 +88,5 @@ def test_a_full_disk_at_any_write_costs_nothing(model, monkeypatch):
 
 
 def test_two_processes_never_work_in_one_folder(tmp_path):
-    with working_in(tmp_path, None, []), pytest.raises(InputError, match="in use"):
-        working_in(tmp_path, None, []).__enter__()
+    with holding(tmp_path), pytest.raises(InputError, match="in use"):
+        holding(tmp_path).__enter__()

@@ -5,30 +5,34 @@ import pytest
 import torch
 from scipy.spatial.distance import cosine
 from scipy.stats import entropy
-from simcomp.runs.table import word_table
 
 from simcomp.network.recurrent import SRN
 from simcomp.network.settling import Settling
+from simcomp.network.steps import Comprehender, Steps
+from simcomp.runs.words import prefix_table
 from simcomp.simulation import semantic
 from simcomp.simulation.logic.formula import disjunction
 from simcomp.simulation.logic.grounding import parse_formula
+from simcomp.simulation.prefixes import Simulation
 from simcomp.simulation.systematicity import competitors
 from tests.helpers import settling_time
+
+
+def words_of(network, simulation, unit="nats"):
+    steps = Steps(simulation.language.tree, Comprehender(network, Settling()), lambda: simulation)
+    return prefix_table(steps, unit)
 
 
 @pytest.mark.parametrize(("over", "unit"), [("situations", "nats"), ("dimensions", "bits")])
 def test_every_measure_against_its_definition(pets_world, pets_language, over, unit, monkeypatch):
     monkeypatch.setattr(semantic, "TILE", (5, 4))
     language, world, rng = pets_language, pets_world, np.random.default_rng(0)
-    vocabulary, (sets, own) = language.tree.vocabulary, language.situations_by_prefix
+    vocabulary = language.tree.vocabulary
     situations = rng.random((len(language.situations), 7)) ** 5
     counts = rng.integers(1, 9, len(language.sentences)).astype(float)
     network = SRN(len(vocabulary), 7, hidden=5, init_range=1).double().requires_grad_(False)
-    exact = semantic.exact_probabilities(world, language, sets)[own]
-    options = {"settling": Settling(), "semantic_entropy": over, "unit": unit}
-    words = word_table(
-        language, situations, network, frequencies=counts, probabilities=exact, **options
-    )
+    exact = semantic.ExactProbabilities(world, language)
+    words = words_of(network, Simulation(language, situations, counts, exact, over), unit)
 
     def state(prefix):
         open_ = [s for s, text in enumerate(language.sentences) if text[: len(prefix)] == prefix]
@@ -79,9 +83,7 @@ def test_a_value_with_no_definition_is_empty(pets_language):
     situations[language.situation[language.texts.index("cat is null")]] = 0
     counts[language.texts.index("no is null")] = 0
     network = SRN(len(language.tree.vocabulary), 3).double()
-    words = word_table(
-        language, situations, network, frequencies=counts, probabilities=None, settling=Settling()
-    )
+    words = words_of(network, Simulation(language, situations, counts, None, "situations"))
     empty = words.set_index("prefix").isna()
     assert list(empty.query("s_sem or dh_sem").index) == ["cat is null"]
     assert list(empty.query("s_syn or dh_syn").index) == ["no is null"]
