@@ -71,7 +71,8 @@ class Backprop:
         ]
         flat = [_pad(view.ravel(), view.size) for view in swept]
         real, rates = _pad(np.ones(units), width), _pad(np.full(len(b_out), rate), outputs)
-        lesson = sentences, task.tree.starts, self._words, task.situation, self._targets.ravel()
+        due = task.word_situation, self._targets.ravel()
+        lesson = sentences, task.tree.starts, self._words, *due
         learn(*lesson, *flat, real, rates, aligned(5, width), aligned(outputs))  # type: ignore[call-arg]
         for view, learnt in zip(swept, flat, strict=True):
             view[...] = learnt.reshape(view.shape)

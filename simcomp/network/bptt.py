@@ -31,7 +31,8 @@ class ThroughTime:
         tree, like = self._task.tree, self._targets
         paths = padded_paths(tree, sentences)
         outputs = self._network(one_hot(tree.word[paths], tree, like))
-        errors = (outputs - like[self._task.situation[sentences]][:, None]).square().sum(dim=-1)
+        targets = like[padded_paths(tree, sentences, self._task.word_situation)]
+        errors = (outputs - targets).square().sum(dim=-1)
         loss = (errors * torch.as_tensor(paths > 0).to(like)).sum() / (2 * len(sentences))
         self.optimizer.zero_grad()
         loss.backward()

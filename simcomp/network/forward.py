@@ -26,11 +26,13 @@ def one_hot(words: Ints, tree: PrefixTree, like: Tensor) -> Tensor:
     return like.new_zeros(*words.shape, len(tree.vocabulary)).scatter_(-1, indices, 1)
 
 
-def padded_paths(tree: PrefixTree, sentences: Ints) -> Ints:
-    """A row for each of the `sentences`: its nodes, followed by zeros."""
+def padded_paths(tree: PrefixTree, sentences: Ints, values: Ints | None = None) -> Ints:
+    """A row for each of the `sentences`: its nodes, followed by zeros. Given `values`, one for
+    each entry of `tree.paths`, they stand in place of the nodes."""
     starts, ends = tree.starts[sentences, None], tree.starts[sentences + 1, None]
     at = starts + np.arange((ends - starts).max())
-    return np.where(at < ends, tree.paths[np.minimum(at, ends - 1)], 0)
+    values = tree.paths if values is None else values
+    return np.where(at < ends, values[np.minimum(at, ends - 1)], 0)
 
 
 @torch.no_grad()

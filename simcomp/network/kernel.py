@@ -148,7 +148,7 @@ def learn(
         sentences: The numbers of the sentences to train on.
         starts: Where each sentence begins in `words`, and where the last one ends.
         words: The numbers of the words of all sentences.
-        situation: For each sentence, its row of `targets`.
+        situation: For each of the `words`, its row of `targets`.
         targets: The situation vectors, flat.
         w_in, w_rec, bias, w_out, b_out: The weights, flat and padded.
         real: 1 for a hidden unit, and 0 for padding.
@@ -161,11 +161,10 @@ def learn(
     hidden, context, older = scratch[0], scratch[1], scratch[2]  # now, a word ago, two words ago
     delta_h, error = scratch[3], scratch[4]
     for sentence in sentences:
-        target = situation[sentence] * outputs
         for c in range(0, width, 16):
             store(context, c, splat(0.5))
         for position in range(starts[sentence], starts[sentence + 1]):
-            word = words[position] * width
+            word, target = words[position] * width, situation[position] * outputs
             _recur(w_rec, units, delta_h, older, context, hidden)
             for c in range(0, width, 16):
                 net = load(hidden, c) + (load(w_in, word + c) + load(bias, c))

@@ -38,6 +38,11 @@ class Task:
         """The error of an ideal learner, whose output is the mean target of what may follow."""
         return self._standard[2]
 
+    @cached_property
+    def word_situation(self) -> Ints:
+        """For each entry of `tree.paths`, the row of `targets` that is due after that word."""
+        return self.situation[self.tree.owners]
+
     def flushed_targets(self) -> Floats:
         """The targets without the tiny values that would be slow, subnormal numbers in float32."""
         return np.where(self.targets < 1e-20, 0, self.targets)
