@@ -7,12 +7,20 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run two at a time
 from simcomp.simulation.world.microworld import Microworld
 from tests.helpers import DATA, ROOT, SMALL, command, language_of
 
+for name in [name for name in os.environ if name.startswith("WANDB_")]:
+    del os.environ[name]
+os.environ["WANDB_MODE"] = "disabled"  # a test that wants W&B takes the fixture `wandb_default`
+
 
 @pytest.fixture(autouse=True)
 def _scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in [name for name in os.environ if name.startswith("WANDB_")]:
-        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def wandb_default(monkeypatch):
+    """W&B as a new user has it: offline."""
+    monkeypatch.delenv("WANDB_MODE")
 
 
 @pytest.fixture(scope="session")

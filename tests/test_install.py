@@ -13,7 +13,7 @@ OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_it_runs_when_installed_outside_the_checkout(origin, tmp_path):
+def test_it_runs_when_installed_outside_the_checkout(origin, tmp_path, wandb_default):
     for name in ("simcomp", "conf"):
         shutil.copytree(ROOT / name, f"source/{name}", ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", ".gitignore"):

@@ -22,6 +22,8 @@ from simcomp.errors import InputError
 from simcomp.runs.tracking import download, log_run
 from tests.helpers import PETS, ROOT, SMALL, command, summary, table
 
+pytestmark = pytest.mark.usefixtures("wandb_default")
+
 
 def records(path):
     """The log that `wandb sync` sends: blocks of 32 KiB, holding chunks with 7-byte headers."""
