@@ -1,9 +1,7 @@
 """Whether Frank's result holds for other networks and learning rules at the same error."""
 
-import pandas as pd
-
 from experiments import conclusions
-from experiments.study import Study, launch
+from experiments.study import Study, launch, with_variant
 from simcomp.report.page import Page
 
 NETWORKS = {"srn": "model=srn", "srn_adam": "train=bptt", "gru": "model=gru", "lstm": "model=lstm"}
@@ -14,9 +12,10 @@ def conduct(study: Study):
     for name, choice in NETWORKS.items():
         study.sweep(name, choice)
     page = Page("Other networks and rules")
-    tables = conclusions.report(page, study.pool(), list(NETWORKS))
-    runs = pd.read_csv(study.out / "pooled/runs.csv")
-    groups = runs.groupby(runs["run"].str.rpartition("-")[0].rename("network"))
+    result = study.pool()
+    tables = conclusions.report(page, with_variant(result.regression), list(NETWORKS))
+    runs = with_variant(result.runs)
+    groups = runs.groupby("variant")
     for column in ("sentences_trained", "R² time, possible"):
         page.table(
             groups[column].agg(["median", "min", "max"]).astype(runs[column].dtype).reset_index(),

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from experiments import conclusions
-from experiments.study import Study, launch
+from experiments.study import Study, launch, with_variant
 from simcomp.report.page import Page
 
 CHANGES = [
@@ -24,15 +24,16 @@ EXACT = "exact semantic surprisal"
 
 def conduct(study: Study):
     """Changes one setting at a time, and tests each of the paper's conclusions."""
-    names = {"default": "default"} | {change.replace("=", "_"): change for change in CHANGES}
+    study.sweep("default")
+    exact = study.pool(["s_syn", "dh_syn", "s_sem_exact", "dh_sem", "position"]).regression
+    exact = with_variant(exact).query("variant == 'default' and subset == 'possible'")
+    names = {change.replace("=", "_"): change for change in CHANGES}
     for name, change in names.items():
-        study.sweep(name, *[change] * (name != "default"))
-    believed = study.pool()
-    exact = study.pool("predictors=[s_syn,dh_syn,s_sem_exact,dh_sem,position]", folder="exact")
-    exact = exact.query("variant == 'default' and subset == 'possible'").assign(variant=EXACT)
-    regression = pd.concat([believed.replace({"variant": names}), exact])
+        study.sweep(name, change)
+    believed = with_variant(study.pool().regression)
+    regression = pd.concat([believed.replace({"variant": names}), exact.assign(variant=EXACT)])
     page = Page("Which conclusions survive")
-    return page, conclusions.report(page, regression, [*names.values(), EXACT])
+    return page, conclusions.report(page, regression, ["default", *CHANGES, EXACT])
 
 
 if __name__ == "__main__":

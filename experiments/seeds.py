@@ -1,10 +1,10 @@
 """Frank's Tables 2 to 4 over many seeds."""
 
 import pandas as pd
+from simcomp.report.regression import regression_page
 
 from experiments.study import Study, launch
 from simcomp.report import published
-from simcomp.report.page import Page
 from simcomp.report.style import BLUE, ORANGE, panels
 from simcomp.stats.pooling import TOTAL, with_totals
 
@@ -32,11 +32,10 @@ def beside_the_paper(regression: pd.DataFrame):
 def conduct(study: Study):
     """Frank's Tables 2 to 4 over many seeds, for all and for possible prefixes."""
     study.sweep("seed")
-    regression = study.pool(quiet=False)
-    page = Page("Frank's tables over many seeds")
-    page.figure(beside_the_paper(regression), "A dot for each seed.", "tables")
-    page.text("pooled/report.html has the tables.")
-    return page, {}
+    result = study.pool()
+    page = regression_page(result)
+    page.figure(beside_the_paper(result.regression), "A dot for each seed.", "tables")
+    return page, {"regression": result.regression, "pooled": result.pooled, "runs": result.runs}
 
 
 if __name__ == "__main__":

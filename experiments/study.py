@@ -1,7 +1,6 @@
 """What the studies of Frank's model share: a command line, sweeps, and a report."""
 
 import argparse
-import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
+import simcomp
 from simcomp.core.files import write_table
 from simcomp.errors import InputError
 from simcomp.report.display import say
@@ -18,32 +18,27 @@ from simcomp.report.page import Page
 
 @dataclass
 class Study:
+    """Where a study writes, how many seeds it takes, and the user's settings for every run."""
+
     out: Path
     seeds: int
     overrides: list[str]
 
-    def sweep(self, name: str, *overrides: str) -> None:
-        """One run for each seed, in runs/NAME-SEED. Runs that train alike share a network."""
-        where = f"hydra.sweep.dir='{self.out / 'runs'}'", f"hydra.sweep.subdir={name}-${{seed}}"
-        _command("run", "-m", f"seed=range({self.seeds})", *where, *overrides, *self.overrides)
+    def sweep(self, variant: str, *overrides: str) -> "simcomp.Sweep":
+        """One run for each seed, in runs/VARIANT-SEED. Those that are there already are kept."""
+        names = f"hydra.sweep.subdir={variant}-${{seed}}"
+        return simcomp.train(
+            names, *overrides, *self.overrides, seed=range(self.seeds), folder=self.out / "runs"
+        )
 
-    def command(self, name: str, folder: str, *arguments: str, quiet: bool = True) -> Path:
-        _command(name, *arguments, f"hydra.run.dir='{self.out / folder}'", quiet=quiet)
-        return self.out / folder
-
-    def pool(self, *arguments: str, folder: str = "pooled", quiet: bool = True) -> pd.DataFrame:
-        """regression.csv of all runs, with each run's sweep as its `variant`."""
-        self.command("regress", folder, f"runs='{self.out / 'runs'}'", *arguments, quiet=quiet)
-        regression = pd.read_csv(self.out / folder / "regression.csv")
-        return regression.assign(variant=regression["run"].str.rpartition("-")[0])
+    def pool(self, predictors: list[str] | None = None):
+        """The regression on all the runs so far."""
+        return simcomp.regress_runs(self.out / "runs", predictors=predictors)
 
 
-def _command(name: str, *arguments: str, quiet: bool = False) -> None:
-    output = subprocess.DEVNULL if quiet else None
-    if subprocess.run(
-        [sys.executable, "-m", f"simcomp.{name}", *arguments], stdout=output
-    ).returncode:
-        sys.exit(1)
+def with_variant(table: pd.DataFrame) -> pd.DataFrame:
+    """A table that has a column `run`, with the `variant` whose sweep each run belongs to."""
+    return table.assign(variant=table["run"].str.rpartition("-")[0])
 
 
 def publish(out: Path, page: Page, tables: dict[str, pd.DataFrame], prefix: str) -> None:

@@ -14,22 +14,16 @@ SENTENCE = "heidi beats charlie at chess in bedroom"
 
 
 def _beside_mesh(run: Path, scratch: Path) -> Iterator[Timing]:
-    """Nothing is looked up here: every measure is computed anew, as Mesh computes its six."""
-    from simcomp.runs.table import word_table
-
-    from simcomp.runs.materials import Materials
-    from simcomp.runs.stored import stored_settings
-
-    model, materials = simcomp.load(run), Materials(stored_settings(run))
-    language, targets = materials.language, materials.task.targets
-    options = {"frequencies": language.weights, "probabilities": None, "settling": model.settling}
-    ours = best_of(lambda: word_table(language, targets, model.network, **options))
+    """Every measure is computed anew, the world and language too, as Mesh computes its six."""
+    model = simcomp.load(run)
+    every = model.table("sentences")["sentence"]
+    ours = best_of(lambda: simcomp.load(run).read(every))
     peer = {}
     if mesh.BINARY:
         time_command("", "simcomp.export", f"run={run}", f"hydra.run.dir={scratch / 'all'}")
         taken = mesh.seconds(scratch / "all", 120, "dssWriteWordInfo all info.csv")
         theirs = pd.read_csv(scratch / "all/info.csv")["Sonl"]
-        assert np.allclose(theirs, model.read(language.texts)["s_online"], atol=1e-4)
+        assert np.allclose(theirs, model.read(every)["s_online"], atol=1e-4)
         peer = {"peer": "Mesh", "theirs": taken, "target": "100 times"}
     yield Timing("all measures for 13,556 sentences", ours, **peer)
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
+import simcomp
 from experiments.study import Study, launch
 from experiments.systematicity.comparison import compare, read_theirs
 from experiments.systematicity.scores import when_trained
-from simcomp.core.files import read_json
 from simcomp.errors import InputError
 from simcomp.report.page import Page
 from simcomp.report.style import BLUE, ORANGE, panels
@@ -32,20 +32,21 @@ def _figure(means: pd.DataFrame):
     return figure
 
 
+def _trained(study: Study, split: int) -> list[simcomp.Run]:
+    sweep = study.sweep(f"split{split}", f"holdout=frank{split}")
+    if sweep.left_out or any(run.summary["held_out_drawn"] for run in sweep.runs):
+        raise InputError(f"Split {split}: a run trained a held-out sentence, or did not converge.")
+    return sweep.runs
+
+
 def conduct(study: Study, theirs: Path | None):
     """Holds four groups of sentences out of training, and scores their comprehension."""
     published = read_theirs(theirs) if theirs else None
-    runs, rows = {1: [], 2: []}, []
-    for split, folders in runs.items():
-        study.sweep(f"split{split}", f"holdout=frank{split}")
-        for seed in range(study.seeds):
-            facts = read_json((folder := study.out / f"runs/split{split}-{seed}") / "summary.json")
-            if facts["held_out_drawn"] or not facts["converged"]:
-                raise InputError(f"{folder} trained on a held-out sentence or did not converge.")
-            folders.append(folder)
-    for split, folders in runs.items():
-        for seed, (folder, other) in enumerate(zip(folders, runs[3 - split], strict=True)):
-            scores = pd.read_csv(folder / "systematicity.csv")
+    runs = {split: _trained(study, split) for split in (1, 2)}
+    rows = []
+    for split, other_split in ((1, 2), (2, 1)):
+        for seed, (run, other) in enumerate(zip(runs[split], runs[other_split], strict=True)):
+            scores = run.table("systematicity")
             rows.append(scores.assign(split=split, seed=seed, trained=when_trained(scores, other)))
     by_run = pd.concat(rows).groupby(["group", "split", "seed"], sort=False)
     means = (

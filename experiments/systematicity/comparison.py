@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+import simcomp
 from experiments.systematicity.scores import rescore
 from simcomp.core.files import read_table
 
@@ -35,12 +36,10 @@ def read_theirs(path: Path) -> pd.DataFrame:
     ).drop_duplicates(["group", "sentence"])
 
 
-def compare(theirs: pd.DataFrame, runs: list[Path]) -> dict[str, pd.DataFrame]:
+def compare(theirs: pd.DataFrame, runs: list[simcomp.Run]) -> dict[str, pd.DataFrame]:
     """`runs` were trained on split 1."""
-    both = theirs.merge(pd.read_csv(runs[0] / "sentences.csv"), how="left", on="sentence")
-    both = both.merge(
-        pd.read_csv(runs[0] / "systematicity.csv"), how="left", on=["group", "sentence"]
-    )
+    both = theirs.merge(runs[0].table("sentences"), how="left", on="sentence")
+    both = both.merge(runs[0].table("systematicity"), how="left", on=["group", "sentence"])
     ours = both["competitors"].fillna("").map(lambda text: set(text.split(" | ")) - {""})
     both["only theirs"], both["only ours"] = both["theirs"] - ours, ours - both["theirs"]
     scored = both["score"].notna()
