@@ -3,9 +3,10 @@ defaults:
   - _self_
 
 runs: ???
+# Those of Frank's Tables 3 and 4:
 outcomes: [time, time_ideal]
 predictors: [s_syn, dh_syn, s_sem, dh_sem, position]
-shared_rows: false  # true keeps only the prefixes that are defined in every run
+shared_rows: false  # true keeps only the words that are defined in every run
 
 hydra:
   help:

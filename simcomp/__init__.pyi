@@ -7,6 +7,7 @@ from .interface.diagnosis import diagnose as diagnose
 from .interface.exporting import export_files as export_files
 from .interface.grammars import load_grammar as load_grammar
 from .interface.lm import load_lm as load_lm
+from .interface.regression import regress_runs as regress_runs
 from .interface.runs import load as load
 from .interface.runs import train as train
 from .interface.tracking import log_tables as log_tables

@@ -10,19 +10,23 @@ from simcomp.report import published, sections
 from simcomp.report.page import Page
 from simcomp.report.style import BLUE, ORANGE, panels
 from simcomp.stats.pooling import TOTAL, with_totals
+from simcomp.stats.result import Regression
 
 MAX_DRAWN = 40  # settings in a figure
 MAX_DETAILED = 12  # settings with tables of their own
 
 
 def spread(table: pd.DataFrame, name: str, sign: str = "") -> list[str]:
-    """The median with its interval, as text."""
-    rows = table[[name, f"{name}_low", f"{name}_high"]].to_numpy()
-    return ["" if np.isnan(m) else f"{m:{sign}z.3f} [{a:z.3f}, {b:z.3f}]" for m, a, b in rows]
+    """The pooled column `name` as text: each median, with its range if it has one."""
+    cells = []
+    for median, low, high in table[[name, f"{name}_low", f"{name}_high"]].to_numpy():
+        cell = "" if np.isnan(median) else f"{median:{sign}z.3f}"
+        cells.append(cell if np.isnan(low) else f"{cell} [{low:z.3f}, {high:z.3f}]")
+    return cells
 
 
 def shares_by_setting(regression: pd.DataFrame, outcome: str, predictors: list[str]) -> Figure:
-    """A dot for each run and a bar at the median."""
+    """A panel for each predictor's share of R²: a dot for each run, and a bar at the median."""
     rows = with_totals(regression[regression["outcome"] == outcome])
     settings, columns = list(rows["setting"].unique()[:MAX_DRAWN]), [TOTAL, *predictors]
     names = [textwrap.fill(setting, 42) for setting in settings]
@@ -51,6 +55,7 @@ def _stepwise(page: Page, pooled: pd.DataFrame, paper: bool, echo: bool) -> None
         fit = fit.sort_values("step", kind="stable")
         shown = fit[["predictor"]].assign(coefficient=spread(fit, "coefficient"))
         shown["R² added"], shown["share"] = spread(fit, "r2_added"), spread(fit, "share")
+        shown["runs"] = fit["runs"]
         if paper:
             gains = published.R2_ADDED[outcome]
             shown["paper coef."] = fit["predictor"].map(published.COEFFICIENT[outcome])
@@ -62,17 +67,16 @@ def _wide(table: pd.DataFrame, key: str, predictors: list[str], sign: str = "") 
     """A row for each `key`, with the share of each predictor."""
     cells = table.assign(cell=spread(table, "share", sign))
     wide = cells.pivot(index=key, columns="predictor", values="cell")[[TOTAL, *predictors]]
+    wide["runs"] = table.groupby(key)["runs"].max()
     return wide.loc[table[key].unique()].reset_index()
 
 
-def pool_sections(
-    page: Page, tables: dict[str, pd.DataFrame], predictors: list[str], paper: bool
-) -> None:
-    regression, pooled, effects = tables["regression"], tables["pooled"], tables["effects"]
+def pool_sections(page: Page, result: Regression) -> None:
+    """Add the variance shares, each setting's effect, the pooled stepwise tables and the runs."""
+    regression, pooled, effects = result.regression, result.pooled, result.effects
+    predictors, paper = result.predictors, result.as_published
     settings = list(pooled["setting"].unique())
-    page.text(
-        "Values are medians over seeds, with the range that holds 95% of the seeds.", echo=True
-    )
+    page.text("Values are medians over runs, with the least and the greatest.", echo=True)
     page.heading("Variance shares")
     for outcome in regression["outcome"].unique():
         caption = f"{outcome}: each predictor's share of the variance, whatever the order of entry."
@@ -93,9 +97,9 @@ def pool_sections(
     for setting in settings[:MAX_DETAILED]:
         page.heading("Stepwise regression" + (f": {setting}" if len(settings) > 1 else ""))
         if len(settings) == 1:
-            medians = tables["correlations"].groupby(["of", "with"], sort=False).median()
-            sections.correlation_section(page, medians.reset_index(), paper)
+            pairs = result.correlations.drop(columns="run").groupby(["of", "with"], sort=False)
+            sections.correlation_section(page, pairs.median().reset_index(), paper)
         _stepwise(page, pooled[pooled["setting"] == setting], paper, echo=len(settings) == 1)
     page.heading("Runs")
     page.text("Click a column's name to sort by it. pooled.csv has every setting's stepwise table.")
-    page.table(tables["runs"])
+    page.table(result.runs)

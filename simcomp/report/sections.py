@@ -1,27 +1,27 @@
 """The parts that the reports share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
-from itertools import combinations
 from typing import Any
 
 import pandas as pd
 
 from simcomp.report import published
 from simcomp.report.page import Page
-from simcomp.stats.regression import correlations, subsets
+from simcomp.stats.regression import correlation_table as correlation_table
 
 COUNTED = ["atoms", "states", "vocabulary", "sentences", "situations", "prefixes"]
+MAX_SPELT_OUT = 10**15  # a longer count is easier to read as a power of ten
 
 
 def counts(page: Page, facts: dict[str, Any]) -> None:
+    """Add a line with the sizes of the world and the language, from a run's summary."""
     named = {"vocabulary": "words"}
     sizes = {named.get(key, key): facts[key] for key in COUNTED if facts.get(key)}
-    parts = [f"{Decimal(n):{',' if n < 1e15 else '.2e'}} {name}" for name, n in sizes.items()]
-    possible = facts.get("possible_prefixes")
-    page.text(
-        ", ".join(parts) + ("." if possible is None else f" ({possible:,} possible)."), echo=True
-    )
+    line = ", ".join(f"{_count(n)} {name}" for name, n in sizes.items())
+    if (possible := facts.get("possible_prefixes")) is not None:
+        line += f" ({possible:,} possible)"
+    page.text(f"{line}.", echo=True)
     if idle := facts.get("idle_dimensions"):
         page.warning(
             f"{idle} units of the competitive layer never won, which distorts all beliefs. "
@@ -29,30 +29,28 @@ def counts(page: Page, facts: dict[str, Any]) -> None:
         )
 
 
-def correlation_table(words: pd.DataFrame, predictors: Sequence[str]) -> pd.DataFrame:
-    """A row for each pair of predictors, a column for each subset."""
-    pairs = list(combinations(range(len(predictors)), 2))
-    table = pd.DataFrame([(predictors[a], predictors[b]) for a, b in pairs], columns=["of", "with"])
-    for subset, rows in subsets(words).items():
-        matrix = correlations(rows, predictors)
-        table[subset] = [matrix[pair] for pair in pairs]
-    return table
+def _count(n: int) -> str:
+    """A world can have more states than a float holds."""
+    return f"{n:,}" if n < MAX_SPELT_OUT else f"{Decimal(n):.2e}"
 
 
 def correlation_section(page: Page, table: pd.DataFrame, paper: bool) -> None:
+    """Add what `correlation_table` gave and, with `paper`, the published values beside it."""
     if "possible" in table and table["possible"].equals(table["all"]):
         table = table.drop(columns="possible")
     if paper:
         pairs = zip(table["of"], table["with"], strict=True)
         table = table.assign(paper=[published.CORRELATIONS.get(pair) for pair in pairs])
     if len(table):
-        title = f"{'Table 2: c' if paper else 'C'}orrelations between predictors"
-        page.table(table, title, echo=True)
+        title = "Correlations between predictors"
+        page.table(table, f"Table 2: {title.lower()}" if paper else title, echo=True)
 
 
 def fit_title(subset: str, outcome: str, paper: bool) -> str:
-    number = f"{published.TABLE[outcome]}: " if paper else ""
-    return f"{number}{outcome}, {subset} {'prefixes' if paper else 'rows'}"
+    """The title of one stepwise table; with `paper`, under the published table's number."""
+    if paper:
+        return f"{published.TABLE[outcome]}: {outcome}, {subset} prefixes"
+    return f"{outcome}, {subset} rows"
 
 
 def fits(table: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
@@ -67,6 +65,7 @@ def fits(table: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
 
 
 def stepwise_section(page: Page, regression: pd.DataFrame, paper: bool) -> None:
+    """Add one run's stepwise tables and, with `paper`, the published values beside them."""
     for outcome, subset, fit in fits(regression):
         shown = fit[["predictor", "coefficient", "r2_added", "p", "share"]]
         shown = shown.rename(columns={"r2_added": "R² added"})

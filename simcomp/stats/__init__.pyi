@@ -6,3 +6,4 @@ from .items import check_items as check_items
 from .items import experiment as experiment
 from .pooling import pool as pool
 from .regression import stepwise as stepwise
+from .result import Regression as Regression

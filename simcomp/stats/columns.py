@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 import pandas as pd
 
+from simcomp.core.arrays import Floats, Ints
 from simcomp.errors import InputError, nearest
 
 
@@ -23,3 +25,16 @@ def require(table: pd.DataFrame, columns: Sequence[str], who_needs: str) -> None
 def is_empty(column: pd.Series) -> pd.Series:
     """Which cells are missing or blank."""
     return column.isna() | column.astype(str).str.strip().eq("")
+
+
+def levels_of(factor: pd.Series) -> tuple[Ints, pd.Index]:
+    """Each row's level as a number, and the levels: as they appear, or in a categorical's order."""
+    return pd.factorize(factor, sort=isinstance(factor.dtype, pd.CategoricalDtype))
+
+
+def numbers(table: pd.DataFrame, name: str) -> Floats:
+    """The column as floats, with NaN for a missing value. Refuses one that holds other things."""
+    try:
+        return table[name].to_numpy(dtype=float, na_value=np.nan)
+    except (TypeError, ValueError):
+        raise InputError(f"The column '{name}' does not hold numbers. Name another.") from None

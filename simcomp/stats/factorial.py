@@ -1,96 +1,105 @@
 """Factorial experiments: runs are the participants, and each reads every item."""
 
-import warnings
 from collections.abc import Sequence
-from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
-from scipy import stats
-from statsmodels.regression.linear_model import OLS
-from statsmodels.regression.mixed_linear_model import MixedLM, VCSpec
+from scipy.special import stdtr, stdtrit
 
-from simcomp.core.arrays import Floats, Ints
-from simcomp.errors import InputError
+from simcomp.core.arrays import Ints
+from simcomp.stats.columns import levels_of, names, numbers, require
+from simcomp.stats.design import fixed_effects, random_effects
 
 COLUMNS = ["term", "estimate", "se", "df", "p", "n", "model"]
-MAX_WORK = 5e9  # rows × (levels of the random effects)²: about two minutes
+SAME = 1e-6  # of the outcome's SD: runs this close differ by single-precision rounding alone
+ROUNDING = 1e-12  # of the outcome's size: a spread this small is double-precision rounding
 
 
 def condition_means(trials: pd.DataFrame, outcome: str) -> pd.DataFrame:
-    """With a 95% t interval over runs or, if there is one run, over items."""
-    trials = trials if "run" in trials else trials.assign(run="")
-    unit = "run" if trials["run"].nunique() > 1 else "item"
-    means = trials.groupby(["condition", unit], sort=False)[outcome].mean()
-    table = means.groupby("condition", sort=False).agg(["mean", "sem", "count"])
-    reach = table.pop("sem") * stats.t.ppf(0.975, table["count"] - 1)
-    ends = {"low": table["mean"] - reach, "high": table["mean"] + reach}
-    return table.assign(**ends, over=f"{unit}s").rename(columns={"count": "n"}).reset_index()
+    """Each condition's mean of `outcome`, with a 95% t interval.
+
+    Takes the columns `item`, `condition` and, if there are several, `run`. Gives `condition`,
+    `mean`, `n`, `low`, `high` and `over`. The interval is over the `n` runs that differ or, if
+    there is only one, over the items.
+    """
+    require(trials, ["item", "condition", outcome], "Condition means need")
+    cells, conditions = levels_of(trials["condition"])
+    values = _by_run(trials, outcome, cells)
+    over = "runs" if values.shape[1] > 1 else "items"
+    units = values.groupby("cell").mean() if over == "runs" else values
+    table = units.stack().groupby("cell").agg(["mean", "sem", "count"])
+    table = table.reindex(range(len(conditions)))
+    mean, n = table["mean"].astype(float), table["count"].fillna(0).astype(int)
+    reach = table["sem"].astype(float) * stdtrit(n - 1, 0.975)
+    ends = {"low": mean - reach, "high": mean + reach}
+    found = pd.DataFrame({"condition": conditions, "mean": mean, "n": n, **ends, "over": over})
+    return found.reset_index(drop=True)
 
 
-def design(trials: pd.DataFrame, factors: Sequence[str]) -> dict[str, Floats]:
-    """Each level against its factor's first, centred so that the other terms are main effects."""
-    coded = []
-    for factor in factors:
-        first, *others = levels = trials[factor].unique()
-        name = "" if factor == "condition" else f"{factor}: "
-        members = {f"{name}{o} − {first}": (trials[factor] == o).to_numpy() for o in others}
-        coded.append({term: is_in - 1 / len(levels) for term, is_in in members.items()})
-    terms = {"intercept": np.ones(len(trials))}
-    for size in range(1, len(factors) + 1):
-        for crossed in (
-            c for chosen in combinations(coded, size) for c in product(*(f.items() for f in chosen))
-        ):
-            names, columns = zip(*crossed, strict=True)
-            terms[" × ".join(f"({n})" if size > 1 else n for n in names)] = np.prod(columns, axis=0)
-    if np.linalg.matrix_rank(np.column_stack(list(terms.values()))) < len(terms):
-        raise InputError(f"The factors {', '.join(factors)} are not fully crossed. Name fewer.")
-    return terms
+# y ~ f * g + (1|run) + (1|run:f) + (1|run:g) + (1|run:f:g) + the same for item
+def contrasts(trials: pd.DataFrame, outcome: str, factors: str | Sequence[str]) -> pd.DataFrame:
+    """Test each level against its factor's first, and the interactions, in a mixed model.
 
+    Args:
+        trials: A row for each run, item and condition, with the columns `item`, `run` (if there
+            are several), the outcome and the factors. A row with a missing value is left out.
+            Runs that agree count once, and so does a run's item in one cell of the design.
+        outcome: The column to explain.
+        factors: The columns to cross.
 
-def _random_effects(trials: pd.DataFrame) -> dict[str, Ints]:
-    """Each row's level, for the effects that the data can tell from each other and the residual."""
-    found = {}
-    for columns in (["run"], ["item"], ["run", "condition"], ["item", "condition"]):
-        groups, units = trials.groupby(columns), trials[columns[0]].nunique()
-        new = len(columns) == 1 or groups.ngroups > units
-        if units > 1 and new and groups.ngroups < len(trials):
-            found[":".join(columns)] = groups.ngroup().to_numpy()
-    return found
+    Returns:
+        A row for each `term`: the intercept, the main effects, then the interactions. Its columns
+        are `estimate`, `se`, Satterthwaite's `df`, `p`, the `n` values used, and the `model`: its
+        random effects, or why there is no test.
+    """
+    from simcomp.stats.mixed import fit_mixed  # slow to load, and checking items needs none
 
+    factors = names(factors)
+    require(trials, ["item", outcome, *factors], "Contrasts need")
+    trials = trials.dropna(subset=factors)
+    cells = trials[factors].drop_duplicates()
+    terms = fixed_effects(cells, factors)
+    values = _by_run(trials, outcome, trials.groupby(factors, sort=False).ngroup().to_numpy())
+    rows = values.stack().dropna().reset_index(name="y")
+    table = pd.DataFrame({"term": terms.columns, "n": len(rows)}).reindex(columns=COLUMNS)
+    if rows.empty or rows["cell"].nunique() < len(cells):
+        return table.assign(model="not tested: a condition has no values")
 
-def _fit(y: Floats, matrix: Floats, effects: dict[str, Ints]) -> tuple[Floats, Floats, str]:
-    """The estimates, their standard errors, and the model that gave them."""
-    plain, sizes = OLS(y, matrix).fit(), [codes.max() + 1 for codes in effects.values()]
-    if not effects or plain.ssr <= 1e-18 * (y @ y):
-        return plain.params, plain.bse, "fixed effects only"
-    if len(y) * sum(sizes) ** 2 > MAX_WORK:
-        return plain.params, plain.bse * np.nan, "too large to test here; fit items.csv in lme4"
-    names = [[list(map(str, range(size)))] for size in sizes]
-    matrices = [[np.eye(codes.max() + 1)[codes]] for codes in effects.values()]
-    components, scale = VCSpec(list(effects), names, matrices), y.std()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # a variance of 0 is common, and harmless here
-        # Gradient methods stop short when runs agree closely, and understate the errors.
-        fit = MixedLM(y / scale, matrix, np.zeros(len(y)), exog_vc=components).fit(
-            method=["powell"]
-        )
-        estimate, se = fit.fe_params * scale, fit.bse_fe * scale
-    model = " + ".join(f"(1|{name})" for name in effects)
-    return estimate, se, model if fit.converged else f"{model}, not converged"
+    means = rows.groupby("cell")["y"].mean()
+    of_means = np.linalg.solve(terms, means)
+    deviations = values.sub(means, axis=0, level="cell")
+    spread = deviations.abs().stack().mean()
+    if spread <= ROUNDING * means.abs().max():
+        return table.assign(estimate=of_means, model="not tested: no variance within conditions")
 
-
-# y ~ factors + (1 | run) + (1 | item) + (1 | run:condition) + (1 | item:condition), by REML
-def contrasts(trials: pd.DataFrame, outcome: str, factors: Sequence[str]) -> pd.DataFrame:
-    """The t tests are conservative: their df is the number of items or runs, if fewer, less 1."""
-    trials = trials if "run" in trials else trials.assign(run="")
-    terms, defined = design(trials, factors), trials[outcome].notna().to_numpy()
-    trials, matrix = trials[defined], np.column_stack(list(terms.values()))[defined]
-    table = pd.DataFrame({"term": list(terms), "n": len(trials)}).reindex(columns=COLUMNS)
-    units = [n for n in (trials["run"].nunique(), trials["item"].nunique()) if n > 1]
-    if len(trials) <= len(terms) or not units or np.linalg.matrix_rank(matrix) < len(terms):
-        return table.assign(model="too few values")
-    estimate, se, model = _fit(trials[outcome].to_numpy(float), matrix, _random_effects(trials))
-    with np.errstate(divide="ignore", invalid="ignore"):
-        p = 2 * stats.t.sf(np.abs(estimate / se), df := min(units) - 1)
+    levels = cells.iloc[rows["cell"]].reset_index(drop=True)
+    of_runs, of_items = (random_effects(rows[unit], levels) for unit in ("run", "item"))
+    fixed = terms.to_numpy()[rows["cell"]]
+    shift, se, df = fit_mixed(deviations / spread, fixed, [*of_runs.values()], [*of_items.values()])
+    estimate, se = of_means + shift * spread, se * spread
+    model = " + ".join(f"(1|{name})" for name in [*of_runs, *of_items]) or "fixed effects only"
+    p = 2 * stdtr(df, -np.abs(estimate / se))
     return table.assign(estimate=estimate, se=se, df=df, p=p, model=model)
+
+
+def _by_run(trials: pd.DataFrame, outcome: str, cells: Ints) -> pd.DataFrame:
+    """The outcome, with a row for each item in each cell and a column for each run that differs.
+
+    Where a run has several different values for an item in a cell, this is their mean.
+    """
+    runs = pd.factorize(trials["run"])[0] if "run" in trials else 0
+    keys = {"item": pd.factorize(trials["item"])[0], "cell": cells, "run": runs}
+    rows = pd.DataFrame(keys | {"y": numbers(trials, outcome)})
+    usable = np.isfinite(rows["y"]) & (rows["item"] >= 0) & (rows["cell"] >= 0)
+    rows = rows[usable].drop_duplicates()
+    values = rows.groupby(list(keys))["y"].mean().unstack("run")
+    tolerance = SAME * (rows["y"] - rows["y"].mean()).abs().mean()
+    by_run = values.to_numpy().T
+    distinct: list[int] = []
+    for run, own in enumerate(by_run):
+        earlier = (by_run[other] for other in distinct)
+        if not any(
+            np.allclose(other, own, ROUNDING, tolerance, equal_nan=True) for other in earlier
+        ):
+            distinct.append(run)
+    return values.iloc[:, distinct]

@@ -10,7 +10,8 @@ from simcomp.core.defaults import defaults
 from simcomp.core.text import Sentences
 from simcomp.errors import InputError
 from simcomp.stats.columns import is_empty, names, require
-from simcomp.stats.factorial import condition_means, contrasts, design
+from simcomp.stats.design import fixed_effects
+from simcomp.stats.factorial import condition_means, contrasts
 
 ITEM_COLUMNS = ["item", "condition", "critical_position"]
 
@@ -55,7 +56,7 @@ def check_items(sentences: Sentences, factors: str | Sequence[str] | None = None
     if (outside := ~filler & ~(positions.between(1, lengths) & (positions % 1 == 0))).any():
         row = outside.argmax()
         raise InputError(f"{places[row]}: critical_position must be from 1 to {lengths[row]}.")
-    design(table[~filler], factors)  # refuses factors that are not crossed
+    fixed_effects(table[~filler], factors)  # refuses factors that are not crossed
 
 
 def experiment(
@@ -99,7 +100,10 @@ def _critical_positions(table: pd.DataFrame) -> pd.Series:
 
 def _measures(words: pd.DataFrame) -> list[str]:
     """`read` puts a model's measures between these two columns."""
-    return list(words.loc[:, "word":"sentence_id"].select_dtypes("float"))
+    found = list(words.loc[:, "word":"sentence_id"].select_dtypes("float"))
+    if not found:
+        raise InputError("The table has no measures where `read` puts them. Name the outcomes.")
+    return found
 
 
 def _repeats(items: pd.DataFrame, outcomes: list[str], factors: list[str]) -> pd.Series:

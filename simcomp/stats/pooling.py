@@ -10,16 +10,11 @@ TOTAL = "total"
 KEYS = ["subset", "outcome", "predictor"]
 KINDS = ["kind", "rule", "_target_"]  # the keys that say what a part is
 STATISTICS = ["coefficient", "r2_added", "share"]
-INTERVAL = {"low": 0.025, "high": 0.975}  # of the seeds
-
-
-def _text(value: object) -> str:
-    text = "null" if value is None else str(value)
-    return f"text-{zlib.crc32(text.encode()):08x}" if "\n" in text else text
+MAX_NAMED = 2  # settings; among more, a label names only the unusual values
 
 
 def differing(configs: list[dict[str, Any]]) -> pd.DataFrame:
-    """A row for each run and a column for each setting with several values, as text.
+    """A row for each run's flat config, and a column for each setting with several values, as text.
 
     A run whose kind of part lacks a setting, as a subset space lacks `epochs`, takes the usual
     value. One that merely leaves it out has the value `unset`.
@@ -27,62 +22,86 @@ def differing(configs: list[dict[str, Any]]) -> pd.DataFrame:
     texts = [{key: _text(value) for key, value in config.items()} for config in configs]
     table = pd.DataFrame(texts, index=range(len(configs)))
     for key, column in table.items():
-        kinds = [f"{key.partition('.')[0]}.{name}" for name in KINDS]
-        kind = table.reindex(columns=kinds).astype(object).fillna("").sum(axis=1)
+        part = key.partition(".")[0]
+        kinds = table.reindex(columns=[f"{part}.{name}" for name in KINDS])
+        kind = kinds.astype(object).fillna("").sum(axis=1)
         applies = kind.isin(kind[column.notna()])
-        table[key] = column.mask(column.isna() & applies, "unset").fillna(usual(column))
+        table[key] = column.mask(column.isna() & applies, "unset").fillna(_usual(column))
     return table.loc[:, table.nunique() > 1]
 
 
-def usual(values: pd.Series) -> str:
-    return Counter(values.dropna()).most_common(1)[0][0]
-
-
 def labels(settings: pd.DataFrame) -> list[str]:
-    """Each run's group. Among many settings, only the unusual values are named."""
-    skipped = {k: usual(column) for k, column in settings.items()} if settings.shape[1] > 2 else {}
-    rows = (settings.iloc[n].items() for n in range(len(settings)))
-    return [
-        " ".join(f"{key}={value}" for key, value in row if skipped.get(key) != value) or "base"
-        for row in rows
-    ]
+    """The name of each run's group, such as `model.hidden=40`, from what `differing` gave."""
+    unnamed = {}
+    if settings.shape[1] > MAX_NAMED:
+        unnamed = {key: _usual(column) for key, column in settings.items()}
+    found = []
+    for _, run in settings.iterrows():
+        named = [f"{key}={value}" for key, value in run.items() if value != unnamed.get(key)]
+        found.append(" ".join(named) or "base")
+    return found
 
 
 def with_totals(regression: pd.DataFrame) -> pd.DataFrame:
-    fits = regression.groupby(
-        ["setting", "run", "seed", "subset", "outcome"], sort=False, dropna=False
-    )
+    """The stepwise tables with one more row for each fit: the predictor `total`, with its R²."""
+    keys = [key for key in ("setting", "run", "seed", "subset", "outcome") if key in regression]
+    fits = regression.groupby(keys, sort=False, dropna=False)
     totals = fits["r2_added"].sum(min_count=1).reset_index()
     totals = totals.assign(predictor=TOTAL, share=totals["r2_added"])
     return pd.concat([regression, totals], ignore_index=True)
 
 
-def _summarise(groups: Any, columns: list[str]) -> pd.DataFrame:
-    parts = [groups[columns].median(), groups.size().rename("runs")]
-    parts += [groups[columns].quantile(q).add_suffix(f"_{end}") for end, q in INTERVAL.items()]
-    ordered = [name + end for name in columns for end in ("", "_low", "_high")]
-    return pd.concat(parts, axis=1)[["runs", *ordered]].reset_index()
-
-
 def pool(regression: pd.DataFrame) -> pd.DataFrame:
-    """Medians, with the range that holds 95% of the seeds. `regression` has a `setting` column."""
-    groups = with_totals(regression).groupby(["setting", *KEYS], sort=False)
-    return _summarise(groups, STATISTICS).assign(step=groups["step"].median().to_numpy())
+    """The medians over runs of their stepwise tables, which a column `run` tells apart.
+
+    Gives a row for each predictor and for the `total`, within each `setting`, `subset` and
+    `outcome` that the tables have. `runs` counts the runs with a fit. The columns that end in
+    `_low` and `_high` hold the least and the greatest value, and are empty if there is only one.
+    """
+    keys = [key for key in ("setting", *KEYS) if key in regression]
+    groups = with_totals(regression).groupby(keys, sort=False)
+    pooled = _median_and_range(groups, STATISTICS, counted="r2_added")
+    return pooled.assign(step=groups["step"].median().to_numpy())
 
 
 def effects(regression: pd.DataFrame, settings: pd.DataFrame) -> pd.DataFrame:
     """What each value of a setting does to the variance shares, against the setting's usual value.
 
     Runs are compared in pairs that have the same seed and differ in that setting alone.
-    `settings` is indexed by run.
+    `settings` is what `differing` gave, indexed by run. Gives the medians over pairs, as `pool`.
     """
-    shares = with_totals(regression).join(settings, on="run")
-    changes = []
+    shares, changes = with_totals(regression).join(settings, on="run"), []
     for key in settings:
-        base, same = usual(settings[key]), [*settings.columns.drop(key), "seed", *KEYS]
-        pairs = shares[shares[key] != base].merge(shares[shares[key] == base], on=same)
-        change = f"{key}: {base} → " + pairs[f"{key}_x"].astype(str)
-        changes.append(pairs[KEYS].assign(change=change, share=pairs["share_x"] - pairs["share_y"]))
-    if not sum(map(len, changes)):
+        base, others = _usual(settings[key]), settings.columns.drop(key)
+        at_base = shares[key] == base
+        pairs = shares[~at_base].merge(
+            shares[at_base], on=[*others, "seed", *KEYS], suffixes=("", "_base")
+        )
+        change = f"{key}: {base} → " + pairs[key].astype(str)
+        gain = pairs["share"] - pairs["share_base"]
+        changes.append(pairs[KEYS].assign(change=change, share=gain))
+    if all(pairs.empty for pairs in changes):
         return pd.DataFrame()
-    return _summarise(pd.concat(changes).groupby(["change", *KEYS], sort=False), ["share"])
+    groups = pd.concat(changes).groupby(["change", *KEYS], sort=False)
+    return _median_and_range(groups, ["share"], counted="share")
+
+
+def _median_and_range(groups: Any, columns: list[str], counted: str) -> pd.DataFrame:
+    found = {"runs": groups[counted].count()}
+    for name in columns:
+        values = groups[name]
+        several = values.count() > 1
+        found[name] = values.median()
+        found[f"{name}_low"] = values.min().where(several)
+        found[f"{name}_high"] = values.max().where(several)
+    return pd.DataFrame(found).reset_index()
+
+
+def _text(value: object) -> str:
+    """A text of several lines, such as a world, is named by its checksum."""
+    text = "null" if value is None else str(value)
+    return f"text-{zlib.crc32(text.encode()):08x}" if "\n" in text else text
+
+
+def _usual(values: pd.Series) -> str:
+    return Counter(values.dropna()).most_common(1)[0][0]

@@ -8,103 +8,41 @@ import numpy as np
 import pandas as pd
 
 from simcomp.core.arrays import Floats
+from simcomp.errors import InputError
+from simcomp.stats.columns import names, numbers, require
 
 MAX_SHARED = 14  # predictors; variance shares visit every subset of them
-TINY = 1e-10
+CONSTANT = 1e-10  # a column whose spread is this share of its size varies by rounding alone
+REDUNDANT = 1e-7  # a predictor with this share of its spread left is a combination of others
 COLUMNS = ["step", "predictor", "coefficient", "r2_added", "p", "n"]
 COLUMNS += ["share", "se", "p_coefficient", "rows_lost"]
 
 
-def _correlations(values: Floats) -> Floats:
-    """A column that is constant, up to rounding, correlates with nothing, itself included."""
-    centred = values - values.mean(axis=0)
-    length = np.linalg.norm(centred, axis=0)
-    varies = length > TINY * np.linalg.norm(values, axis=0)
-    unit = centred / np.where(varies, length, np.inf)
-    return unit.T @ unit
-
-
-def _complete_rows(table: pd.DataFrame, columns: Sequence[str]) -> Floats:
-    values = table[list(columns)].to_numpy(dtype=float, na_value=np.nan)
-    return values[np.isfinite(values).all(axis=1)]
-
-
-def correlations(table: pd.DataFrame, columns: Sequence[str]) -> Floats:
-    """Over the rows in which all `columns` are defined. A constant has none."""
-    values = _complete_rows(table, columns)
-    matrix = _correlations(values) if len(values) else np.zeros((len(columns),) * 2)
-    return np.where(np.outer(matrix.diagonal(), matrix.diagonal()) > 0, matrix, np.nan)
-
-
-def _forward_order(correlations: Floats) -> list[int]:
-    """Take the predictor with the largest gain in R², partial it out, and repeat.
-
-    The outcome is the last column. Predictors with no variance of their own are left out.
-    """
-    left, order = correlations.copy(), []
-    while (own := left.diagonal()[:-1]).max() > TINY:
-        gain = np.where(own > TINY, left[:-1, -1] ** 2 / np.maximum(own, TINY), -1)
-        order.append(best := int(gain.round(12).argmax()))
-        left = left - np.outer(left[best], left[best]) / left[best, best]
-    return order
-
-
-# share(j) = Σ_S (R²(S ∪ {j}) − R²(S)) / (k · C(k−1, |S|))      Lindeman, Merenda & Gold
-def _shares(correlations: Floats) -> Floats:
-    k = len(correlations) - 1
-    if k > MAX_SHARED:
-        return np.full(k, np.nan)
-    shares = np.zeros(k)
-    for size in range(1, k + 1):
-        sets = np.array(list(combinations(range(k), size)))
-        among, with_outcome = correlations[sets[:, :, None], sets[:, None]], correlations[sets, -1]
-        inverse = np.linalg.pinv(among, TINY, hermitian=True)
-        r2 = np.einsum("si,sij,sj->s", with_outcome, inverse, with_outcome)
-        containing = np.bincount(sets.ravel(), np.repeat(r2, size), k)
-        shares += containing / (k * comb(k - 1, size - 1))
-        if size < k:
-            shares -= (r2.sum() - containing) / (k * comb(k - 1, size))
-    return shares
-
-
-def stepwise(table: pd.DataFrame, outcome: str, predictors: Sequence[str]) -> pd.DataFrame:
+def stepwise(table: pd.DataFrame, outcome: str, predictors: str | Sequence[str]) -> pd.DataFrame:
     """Forward selection until all predictors are in; one row for each, in order of entry.
 
     `r2_added` is the gain at that step and `p` its F test. `coefficient`, `se` and
     `p_coefficient` are the full model's. `share` is the gain averaged over all orders.
     Rows with an undefined value are dropped and counted. What the data cannot decide is empty.
     """
-    from scipy.special import fdtrc
-    from statsmodels.regression.linear_model import OLS  # slow to load, and `check` needs none
-
-    values = _complete_rows(table, [*predictors, outcome])
-    n, k = len(values), len(predictors)
-    found = {name: np.full(k, np.nan) for name in COLUMNS}
-    order: list[int] = []
-    if n > k + 1 and (matrix := _correlations(values))[-1, -1] > 0:
-        order = _forward_order(matrix)
-        centred = values - values.mean(axis=0)
-        fit = OLS(centred[:, -1], np.c_[np.ones(n), centred[:, order]]).fit(method="qr")
-        explained = fit.model.effects[1:] ** 2  # sequential sums of squares
-        residual = np.append(np.cumsum(explained[::-1])[::-1], 0)[1:] + fit.ssr
-        freedom = n - 2 - np.arange(len(order))
-        with np.errstate(divide="ignore", invalid="ignore"):
-            found["p"][order] = fdtrc(1, freedom, explained * freedom / residual)
-            found["p_coefficient"][order] = fit.pvalues[1:]
-        found["r2_added"][:] = 0
-        found["r2_added"][order] = explained / fit.centered_tss
-        found["coefficient"][order], found["se"][order] = fit.params[1:], fit.bse[1:]
-        found["share"] = _shares(matrix)
-    order += [j for j in range(k) if j not in order]
-    fixed = {"step": np.arange(1, k + 1), "predictor": [predictors[j] for j in order], "n": n}
-    ordered = {name: column[order] for name, column in found.items()}
-    return pd.DataFrame(ordered | fixed | {"rows_lost": len(table) - n})
+    predictors = names(predictors)
+    if not predictors:
+        raise InputError("A regression needs a predictor. Name one.")
+    reduced, lengths, n = _reduce(table, [*predictors, outcome])
+    steps = pd.DataFrame({"predictor": predictors, "n": n, "rows_lost": len(table) - n})
+    if n > len(predictors) + 1 and lengths[-1] > 0:
+        order = _forward_order(reduced)
+        fit = _least_squares(reduced[:, [*order, -1]], n).set_axis(order)
+        fit[["coefficient", "se"]] *= lengths[-1] / lengths[order, None]
+        steps = steps.join(fit).fillna({"r2_added": 0}).assign(share=_shares(reduced))
+        steps = pd.concat([steps.loc[order], steps.drop(order)], ignore_index=True)
+    return steps.assign(step=range(1, len(steps) + 1)).reindex(columns=COLUMNS)
 
 
 def regress(
     table: pd.DataFrame, outcomes: Sequence[str], predictors: Sequence[str], run: str = ""
 ) -> pd.DataFrame:
-    """`stepwise` for each outcome, on all rows and, where a column marks them, the possible."""
+    """`stepwise` for each of the table's `subsets` and each outcome, marked with the name `run`."""
     fits = [
         stepwise(rows, outcome, predictors).assign(run=run, subset=subset, outcome=outcome)
         for subset, rows in subsets(table).items()
@@ -114,6 +52,92 @@ def regress(
 
 
 def subsets(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The rows to fit, by name: `all` and, where a column of that name marks them, `possible`."""
     if "possible" not in table or table["possible"].isna().all():
         return {"all": table}
     return {"all": table, "possible": table[table["possible"].eq(1).fillna(False)]}
+
+
+def correlations(table: pd.DataFrame, columns: Sequence[str]) -> Floats:
+    """The matrix of Pearson's r, over the rows that have all `columns`. A constant has none."""
+    reduced, lengths, _ = _reduce(table, columns)
+    return np.where(np.outer(lengths > 0, lengths > 0), reduced.T @ reduced, np.nan)
+
+
+def correlation_table(table: pd.DataFrame, predictors: Sequence[str]) -> pd.DataFrame:
+    """A row for each pair of predictors (`of`, `with`), and a column of r for each subset."""
+    found = pd.DataFrame(combinations(predictors, 2), columns=["of", "with"])
+    for subset, rows in subsets(table).items():
+        found[subset] = correlations(rows, predictors)[np.triu_indices(len(predictors), 1)]
+    return found
+
+
+# [X y] = QR, and a least-squares fit among the columns of R is that among those of [X y]
+def _reduce(table: pd.DataFrame, columns: Sequence[str]) -> tuple[Floats, Floats, int]:
+    """R of the centred columns, each scaled to length 1; their lengths; and the rows used.
+
+    A constant column has length 0, and is 0 in R. Unlike the correlations, R keeps apart columns
+    that are nearly in line, such as a year, its square and its cube.
+    """
+    require(table, columns, "The regression needs")
+    values = np.array([numbers(table, name) for name in columns])
+    values = values.compress(np.isfinite(values).all(axis=0), axis=1)
+    n = values.shape[1]
+    if n == 0:
+        return np.zeros((1, len(columns))), np.zeros(len(columns)), 0
+    means = values.mean(axis=1)
+    values -= means[:, None]
+    reduced = np.asarray(np.linalg.qr(values.T, mode="r"))
+    lengths = np.hypot.reduce(reduced, axis=0, initial=0)
+    varies = lengths > CONSTANT * np.abs(means) * np.sqrt(n)
+    return reduced / np.where(varies, lengths, np.inf), np.where(varies, lengths, 0), n
+
+
+def _forward_order(reduced: Floats) -> list[int]:
+    """Take the predictor with the largest gain in R², partial it out, and repeat.
+
+    The outcome is the last column. Predictors with no variance of their own are left out.
+    """
+    left, order = reduced.copy(), []
+    while (own := np.linalg.norm(left[:, :-1], axis=0)).max() > REDUNDANT:
+        directions = left[:, :-1] / np.maximum(own, REDUNDANT)
+        gain = np.where(own > REDUNDANT, (left[:, -1] @ directions) ** 2, -1)
+        best = int(gain.round(12).argmax())  # of gains equal but for rounding, the first
+        left -= np.outer(directions[:, best], directions[:, best] @ left)
+        order.append(best)
+    return order
+
+
+def _least_squares(reduced: Floats, n: int) -> pd.DataFrame:
+    """The fit of the last column on the others, as they enter: a row for each of those."""
+    from scipy.special import fdtrc  # slow to load, and `check` needs none
+
+    triangle = np.linalg.qr(reduced).R
+    inverse, along = np.linalg.inv(triangle[:-1, :-1]), triangle[:-1, -1]
+    unexplained = np.cumsum(triangle[::-1, -1] ** 2)[::-1]  # after 0, 1, 2, … steps
+    freedom = n - 1 - np.arange(len(triangle))
+    variance = unexplained / freedom
+    coefficient = inverse @ along
+    se = np.linalg.norm(inverse, axis=1) * np.sqrt(variance[-1])
+    with np.errstate(divide="ignore", invalid="ignore"):  # a perfect fit
+        p = fdtrc(1, freedom[1:], along**2 / variance[1:])
+        p_coefficient = fdtrc(1, freedom[-1], (coefficient / se) ** 2)
+    found = {"coefficient": coefficient, "se": se, "p_coefficient": p_coefficient}
+    return pd.DataFrame(found | {"r2_added": along**2, "p": p})
+
+
+# share(j) = Σ_S (R²(S ∪ {j}) − R²(S)) / (k · C(k−1, |S|))      Lindeman, Merenda & Gold
+def _shares(reduced: Floats) -> Floats:
+    k = reduced.shape[1] - 1
+    if k > MAX_SHARED:
+        return np.full(k, np.nan)
+    shares = np.zeros(k)
+    for size in range(1, k + 1):
+        sets = np.array(list(combinations(range(k), size)))
+        _, strengths, directions = np.linalg.svd(reduced.T[sets], full_matrices=False)
+        r2 = np.sum((directions @ reduced[:, -1]) ** 2, axis=1, where=strengths > REDUNDANT / 2)
+        containing = np.bincount(sets.ravel(), np.repeat(r2, size), k)
+        shares += containing / (k * comb(k - 1, size - 1))
+        if size < k:
+            shares -= (r2.sum() - containing) / (k * comb(k - 1, size))
+    return shares
