@@ -80,9 +80,11 @@ def read_named_rows(path: str | Path) -> Table | None:
         return bool(NAME.fullmatch(cells[0])) and mostly_numbers and not is_header
 
     first = find_header(path, lambda cells, _: is_row(cells))
-    if first is None or not all(NAME.fullmatch(cells[0]) for cells in first.below):
+    if first is None or any(NUMBER.fullmatch(cells[0]) for cells in first.below):
         return None
     names = ["name", *map(str, range(1, len(first.names)))]
+    if not any(cells[-1] for cells in [first.names, *first.below]):  # a separator ends each row
+        names[-1] = ""
     above = first._replace(line=first.line - 1, below=[first.names, *first.below])
     return _read(Path(path), above, names, numeric=())
 
