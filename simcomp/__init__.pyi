@@ -1,8 +1,10 @@
 from . import errors as errors
+from . import human as human
 from . import report as report
 from . import stats as stats
 from .core.measure import Measure as Measure
 from .core.model import Model as Model
+from .interface.comparison import compare_models as compare_models
 from .interface.diagnosis import diagnose as diagnose
 from .interface.exporting import export_files as export_files
 from .interface.grammars import load_grammar as load_grammar

@@ -13,7 +13,18 @@ from pathlib import Path
 
 from experiments.bench.timing import Timing, peak_megabytes
 
-PARTS = ["commands", "training", "reading", "settling", "worlds", "sweeps", "large", "pcfg", "lm"]
+PARTS = [
+    "commands",
+    "training",
+    "reading",
+    "settling",
+    "worlds",
+    "sweeps",
+    "large",
+    "pcfg",
+    "lm",
+    "comparison",
+]
 
 
 def _round(value: float) -> str:

@@ -73,6 +73,10 @@ class Page:
     def explorer(self, data: dict[str, Any]) -> None:
         self.blocks.append({"kind": "explorer", "data": data})
 
+    def sentences(self, data: dict[str, Any]) -> None:
+        """People's and models' profiles of any sentence, which templates/sentences.js draws."""
+        self.blocks.append({"kind": "sentences", "data": data})
+
     def echo(self) -> None:
         """Comes after writing, so that a closed pipe costs no report."""
         for echo in self._echoes:

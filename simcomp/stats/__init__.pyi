@@ -1,3 +1,5 @@
+from .comparison.tables import Comparison as Comparison
+from .comparison.tables import compare as compare
 from .factorial import condition_means as condition_means
 from .factorial import contrasts as contrasts
 from .items import ITEM_COLUMNS as ITEM_COLUMNS

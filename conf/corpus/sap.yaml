@@ -1,0 +1,3 @@
+name: sap
+path: ???  # a copy of github.com/caplabnyu/sapbenchmark
+outcomes: [effect]

@@ -1,0 +1,106 @@
+"""The report of a comparison with people."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simcomp.report.comparison_figures import effect_shapes, gains, predictor_label, profiles_of
+from simcomp.report.page import Page
+from simcomp.report.style import BLUE, GREY
+from simcomp.stats.comparison.tables import Comparison
+
+MAIN = ["outcome", "predictor", "n", "delta_loglik", "delta_loglik_cv", "slope", "se", "p"]
+MAX_VALUES = 2_000_000  # in the part that shows any sentence: about 14 MB of page
+MAX_PANELS = 120  # of shapes, each of which takes about 40 ms to draw
+MAX_PAIRS = 2_000  # rows of a table that a page still shows at once
+
+
+def comparison_page(comparison: Comparison, title: str = "Models against people") -> Page:
+    """The report.html of `compare`. Save it with `.write(path)`."""
+    page, table = Page(title), comparison.table
+    for caveat in comparison.caveats:
+        page.warning(caveat)
+    page.text(_what_was_fitted(comparison), echo=True)
+    page.heading("Gains")
+    caption = (
+        "How much each predictor adds to the baseline. The held-out gain is on sentences or texts "
+        "that the fit has not seen; near 0 or below, the predictor does not help with new text."
+    )
+    page.figure(gains(table), caption, name="gains")
+    page.table(table[[*MAIN, "se_robust", "p_model"]], "Gains in log-likelihood (nats)")
+    page.terminal(table[MAIN], "Gains in log-likelihood (nats)")
+    page.text(
+        "p allows for sentences, repeated words and participants; p_model, as R gives it, does "
+        f"not. Tests here: {table['p'].count()}, and p is not corrected for their number.",
+    )
+    if comparison.spillover:
+        page.table(comparison.slopes, "Slopes at the word itself (0) and at previous words")
+    if len(comparison.pairs):
+        page.heading("One predictor against another")
+        page.text("The difference of their held-out gains, and its paired permutation test.")
+        clearest = comparison.pairs.nsmallest(MAX_PAIRS, "p").sort_index()
+        page.table(clearest, f"{len(clearest):,} of {len(comparison.pairs):,} pairs")
+    _add_shapes(page, comparison)
+    _add_sentences(page, comparison)
+    page.heading("The rows")
+    page.table(comparison.methods, "Used")
+    if len(comparison.left_out):
+        page.table(comparison.left_out, "Left out", echo=True)
+    return page
+
+
+def _what_was_fitted(comparison: Comparison) -> str:
+    said = f"Baseline: {', '.join(comparison.baseline) or 'a constant'}."
+    said += f" Spillover: {comparison.spillover}."
+    if comparison.methods["fit"].eq("mixed").any():
+        said += " Mixed fits, with intercepts for participants and words."
+    return said + (f" Information is in {comparison.unit}." if comparison.unit else "")
+
+
+def _add_shapes(page: Page, comparison: Comparison) -> None:
+    page.heading("The shape of each effect")
+    page.text(
+        "The words in tenths by the predictor, with the rest of the regression taken out. Bars are "
+        "1.96 standard errors across words, and the line is the fitted slope."
+    )
+    outcomes = comparison.table["outcome"].unique()
+    room = max(1, MAX_PANELS // comparison.table["predictor"].nunique())
+    for number, outcome in enumerate(outcomes[:room], 1):
+        page.figure(effect_shapes(comparison, outcome), outcome, name=f"shapes-{number}")
+    if len(outcomes) > room:
+        page.text(f"The page has room for the first {room} outcomes. shapes.csv has them all.")
+
+
+def _add_sentences(page: Page, comparison: Comparison) -> None:
+    outcomes, predictors = (comparison.table[name].unique() for name in ("outcome", "predictor"))
+    series = ["people", "baseline", *predictors]
+    words = comparison.words
+    room = MAX_VALUES // (len(series) * (len(outcomes) + 1))
+    last = words["sentence_id"].iloc[: max(room, 1)].max()
+    shown = words["sentence_id"] <= last
+    data: dict[str, Any] = {
+        "sentences": words.loc[shown & words["position"].eq(1), "sentence"].tolist(),
+        "lengths": words[shown].groupby("sentence_id").size().tolist(),
+        "colours": ["black", GREY, BLUE],
+        "predictors": [
+            {"name": predictor_label(name, comparison.unit), "values": _rounded(words[name][shown])}
+            for name in predictors
+        ],
+        "outcomes": [],
+    }
+    for outcome in outcomes:
+        profiles = profiles_of(comparison, outcome)[shown]
+        data["outcomes"].append({"name": outcome, "lines": [_rounded(profiles[s]) for s in series]})
+    page.heading("Any sentence, word by word")
+    page.text(
+        "Type some of its words and pick a sentence. The lines are what people did and what the "
+        "regressions predict, at the words that were used. The bars are the predictor."
+    )
+    if not shown.all():
+        page.text(f"The page has room for the first {last:,} sentences. words.csv has them all.")
+    page.sentences(data)
+
+
+def _rounded(values: pd.Series) -> list[float | None]:
+    return [float(f"{value:.4g}") if np.isfinite(value) else None for value in values]
