@@ -20,7 +20,7 @@ from tests.report.test_browser import MARKUP, page  # noqa: F401  (a fixture)
 QUIET = "wandb=disabled", "baseline=[length,position]"
 
 
-def test_the_command_gives_the_table_of_the_function():
+def test_the_command_gives_the_table_of_the_function(wandb_default):
     rng = np.random.default_rng(0)
     rows = participants(rng, texts(rng, 12), 4, slope=1)
     rows.rename(columns={"participant": "Subj", "rt": "RT"}).to_csv("times.csv", index=False)
