@@ -1,11 +1,12 @@
 """Public corpora as tables for a comparison. docs/comparison.md says where each comes from."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
 from simcomp.core.defaults import defaults
-from simcomp.core.files import read_table
+from simcomp.core.files import Table, read_table
 from simcomp.errors import InputError
 
 
@@ -18,6 +19,12 @@ def _find(path: str | Path, place: str) -> Path:
     raise InputError(f"{folder} has no {place}. Give the folder of the corpus's repository.")
 
 
+def _frame(file: Table, names: list[str], whole: list[str]) -> pd.DataFrame:
+    """The columns `names` as text, and the columns `whole` as whole numbers without gaps."""
+    numbers = {name: file.numbers(name, gaps=False).astype(int) for name in whole}
+    return pd.DataFrame({name: file.text(name, gaps=False) for name in names} | numbers)
+
+
 def read_ucl(path: str | Path) -> pd.DataFrame:
     """The UCL corpus (Frank et al. 2013, 2015), as de Varda, Marelli & Amenta (2023) give it.
 
@@ -28,14 +35,13 @@ def read_ucl(path: str | Path) -> pd.DataFrame:
         A row for each word but a sentence's first: `sentence`, `position`, `word`, and the file's
         columns of numbers, which hold mean reading times, ERPs and other people's predictors.
     """
-    needed = ["sentence", "word", "context_length"]
-    file = read_table(_find(path, "all_measures.csv"), needed)
-    # `item` is the words before. `length` is as simcomp counts it, but lacks the first words.
-    not_kept = ["sentence", "word", "word2", "item", "length"]
-    numeric = [name for name in file.columns if name not in not_kept]
-    table = file.frame(numeric)
-    table["position"] = file.numbers("context_length", gaps=False).astype(int) + 1
-    table = table[["sentence", "position", "word", *numeric]]
+    file = read_table(_find(path, "all_measures.csv"), ["sentence", "word", "context_length"])
+    table = _frame(file, ["sentence", "word"], ["context_length"])
+    table.insert(1, "position", table["context_length"] + 1)
+    # `length` is as simcomp counts it, but lacks the first words, whose length spills over.
+    for name in [name for name in file.columns if name.casefold() not in [*table, "length"]]:
+        with suppress(InputError):  # a column of text, such as the words before
+            table[name] = file.numbers(name)
     return table.sort_values(["sentence", "position"], ignore_index=True)
 
 
@@ -55,12 +61,13 @@ def read_natural_stories(
     """
     names = {"item": "text", "zone": "zone", "meanItemRT": "rt", "gmeanItemRT": "geometric_rt"}
     file = read_table(_find(path, "naturalstories_RTS/processed_wordinfo.tsv"), ["word", *names])
-    table = file.frame(list(names)).rename(columns=names).astype({"text": int, "zone": int})
-    table = table.set_index(["text", "zone"]).sort_index()
-    times = table[["rt", "geometric_rt"]]
+    times = ["meanItemRT", "gmeanItemRT"]
+    table = _frame(file, ["word"], ["item", "zone"]).join(file.frame(times, times))
+    table = table.rename(columns=names).set_index(["text", "zone"]).sort_index()
+    means = table[["rt", "geometric_rt"]]
     if realign:
-        times = times.rename(lambda zone: zone + 1, level="zone")
-    table = table[["word"]].join(times).reset_index()
+        means = means.rename(lambda zone: zone + 1, level="zone")
+    table = table[["word"]].join(means).reset_index()
     return table.assign(position=table["zone"])
 
 
@@ -77,10 +84,10 @@ def read_sap(path: str | Path) -> pd.DataFrame:
     """
     names = {"ambiguous": "sentence", "disambPositionAmb": "position"}
     names |= {"unambiguous": "control_sentence", "disambPositionUnamb": "control_position"}
-    numeric = ["item", "disambPositionAmb", "disambPositionUnamb"]
-    file = _find(path, "Surprisals/data/items_ClassicGP.csv")
-    items = read_table(file, ["item", "condition", *names]).frame(numeric)
-    items = items.astype(dict.fromkeys(numeric, int)).rename(columns=names)
+    texts = ["condition", "ambiguous", "unambiguous"]
+    whole = ["item", "disambPositionAmb", "disambPositionUnamb"]
+    file = read_table(_find(path, "Surprisals/data/items_ClassicGP.csv"), [*texts, *whole])
+    items = _frame(file, texts, whole).rename(columns=names)
     items["construction"] = items["condition"].str.partition("_")[0]
 
     effects = _sap_effects(_find(path, "plots/spr/ClassicGP/by_item.rds"))
@@ -88,7 +95,8 @@ def read_sap(path: str | Path) -> pd.DataFrame:
     table["position"] += table["region"]
     table["control_position"] += table["region"]
     places = zip(table["sentence"], table["position"], strict=True)
-    return table.assign(word=[sentence.split()[position - 1] for sentence, position in places])
+    # A position past the end gives no word here, and is refused when the rows are aligned.
+    return table.assign(word=["".join(sentence.split()[n - 1 : n]) for sentence, n in places])
 
 
 def _sap_effects(file: Path) -> pd.DataFrame:

@@ -44,6 +44,14 @@ def test_sap(tmp_path):
         read_sap(tmp_path)
 
 
+def test_a_gap_in_a_corpus_is_named(tmp_path):
+    write_sap(tmp_path)
+    file = tmp_path / "Surprisals/data/items_ClassicGP.csv"
+    file.write_text(file.read_text().replace("\n2,", "\n,", 1))
+    with pytest.raises(InputError, match="line 5: 'item' needs a number"):
+        read_sap(tmp_path)
+
+
 @pytest.mark.parametrize("reader", [read_ucl, read_natural_stories, read_sap])
 def test_a_wrong_folder_is_named(reader, tmp_path):
     with pytest.raises(InputError, match="Give the folder"):
