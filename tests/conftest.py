@@ -5,7 +5,21 @@ import pytest
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run two at a time
 
 from simcomp.simulation.world.microworld import Microworld
-from tests.helpers import DATA, ROOT, SMALL, command, language_of
+from tests.helpers import DATA, ROOT, SMALL, command, drawing, language_of
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _blank_figures():
+    """Drawing is most of the time of a small run, and few tests look at the result."""
+    with drawing(False):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _drawn_if_marked(request):
+    with drawing(request.node.get_closest_marker("draws") is not None):
+        yield
+
 
 for name in [name for name in os.environ if name.startswith("WANDB_")]:
     del os.environ[name]

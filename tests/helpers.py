@@ -1,3 +1,4 @@
+import base64
 import contextlib
 import io
 import itertools
@@ -12,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from simcomp.commands.cli import launch
+from simcomp.report.drawing import Drawing, draw
 from simcomp.simulation.language.expansion import readings
 from simcomp.simulation.language.language import Language
 from simcomp.simulation.language.rules import read_rules
@@ -50,6 +52,24 @@ def command(name, *arguments, into=None, fails=False):
             error = str(stop.code or "")
     assert bool(error) == fails, error or "it should have failed"
     return Done(error, out.getvalue())
+
+
+BLANK = {
+    "svg": b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>',
+    "pdf": b"%PDF-1.4\n%%EOF\n",
+    "png": base64.b64decode(
+        "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg=="
+    ),
+}
+
+
+def drawing(real=True):
+    """A context in which pages draw their figures or, unless `real`, get blank files for them."""
+
+    def blank(figure, suffixes):
+        return Drawing(tuple(figure.get_size_inches()), {name: BLANK[name] for name in suffixes})
+
+    return mock.patch("simcomp.report.drawing.draw", draw if real else blank)
 
 
 def table(path):

@@ -33,6 +33,5 @@ def deliver(
             if len(table):
                 write_table(table, stage / f"{name}.csv")
         page.write(stage / REPORT)
-        page.write_figures(stage / "figures")
     page.echo()
     say(f"\nResults: {folder / REPORT}")

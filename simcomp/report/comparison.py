@@ -99,7 +99,7 @@ def _add_sentences(page: Page, comparison: Comparison) -> None:
     )
     if not shown.all():
         page.text(f"The page has room for the first {last:,} sentences. words.csv has them all.")
-    page.sentences(data)
+    page.widget("sentences", data)
 
 
 def _rounded(values: pd.Series) -> list[float | None]:

@@ -52,4 +52,4 @@ def add_explorer(page: Page, labels: list[str], runs: list[pd.DataFrame], unit: 
     page.text(f"Type some of its words and pick a sentence. Information is in {unit}.{pooled}")
     if len(data["series"]) < len(groups):
         page.text(f"The page has room for the first {len(data['series'])} settings. Pool fewer.")
-    page.explorer(data)
+    page.widget("explorer", data)

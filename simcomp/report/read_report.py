@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from simcomp.core.measure import Measure, axis_label
+from simcomp.core.measure import Measure
 from simcomp.core.model import Model
 from simcomp.report.page import Page
 from simcomp.report.reading_figures import heat_map, settling_trajectory, word_profile
@@ -46,6 +46,4 @@ def network_sections(
 
 def glossary_section(page: Page, measures: Sequence[Measure], unit: str) -> None:
     """What each of the columns means."""
-    page.heading("Measures")
-    rows = [(m.name, axis_label(m.name, unit), m.definition) for m in measures]
-    page.table(pd.DataFrame(rows, columns=["column", "measure", "definition"]))
+    page.define(measures, unit)

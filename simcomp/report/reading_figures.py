@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from simcomp.core.measure import axis_label
 from simcomp.report.profiles import label_words
-from simcomp.report.style import BLUE, GREY, panels
+from simcomp.report.style import BLUE, GREY, in_style, panels
 
 MAX_EVENTS = 50  # rows of a heat map
 MAX_LINES = 5
@@ -21,6 +21,7 @@ def _most_moved(scores: pd.DataFrame, count: int) -> list[str]:
     return [name for name in scores if name in strongest]
 
 
+@in_style
 def word_profile(words: pd.DataFrame, measures: Sequence[str], unit: str | None = None) -> Figure:
     """A panel for each of the `measures`, word by word, from any model's rows for one sentence.
 
@@ -39,6 +40,7 @@ def word_profile(words: pd.DataFrame, measures: Sequence[str], unit: str | None 
     return figure
 
 
+@in_style
 def heat_map(words: list[str], scores: pd.DataFrame) -> Figure:
     """`scores` has a row for each word and a column for each formula."""
     shown = scores[_most_moved(scores, MAX_EVENTS)]
@@ -52,6 +54,7 @@ def heat_map(words: list[str], scores: pd.DataFrame) -> Figure:
     return figure
 
 
+@in_style
 def settling_trajectory(course: pd.DataFrame, threshold: float) -> Figure:
     """What `Run.trajectory` gave: the scores that move most, and the rate beside its threshold."""
     scores = course.drop(columns=["position", "word", "elapsed", "rate"])

@@ -9,7 +9,7 @@ import io
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import matplotlib
 from cycler import cycler
@@ -24,25 +24,34 @@ STYLE: Any = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": 10,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "font.size": 9,
     "legend.frameon": False,
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
     "savefig.dpi": 120,
+    "svg.fonttype": "none",  # text stays text: it can be edited, and shown in any script
+    "svg.hashsalt": "simcomp",  # the same figure gives the same file
     "text.parse_math": False,  # a word such as $5 stays a word
 }
 
 Class = TypeVar("Class", bound=type)
+Given = ParamSpec("Given")
+Result = TypeVar("Result")
 _IN_FORCE = ContextVar("style in force", default=False)  # saves setting it again in inner calls
 
 
-def _in_style(method: Callable[..., Any]) -> Callable[..., Any]:
-    @wraps(method)
-    def styled(*arguments: Any, **options: Any) -> Any:
+def in_style(function: Callable[Given, Result]) -> Callable[Given, Result]:
+    """Decorates a function that makes a figure, so that `STYLE` is in force all through it."""
+
+    @wraps(function)
+    def styled(*arguments: Given.args, **options: Given.kwargs) -> Result:
         if _IN_FORCE.get():
-            return method(*arguments, **options)
+            return function(*arguments, **options)
         _IN_FORCE.set(True)
         try:
             with matplotlib.rc_context(STYLE):
-                return method(*arguments, **options)
+                return function(*arguments, **options)
         finally:
             _IN_FORCE.set(False)
 
@@ -52,7 +61,7 @@ def _in_style(method: Callable[..., Any]) -> Callable[..., Any]:
 def _all_in_style(cls: Class) -> Class:
     for name, member in inspect.getmembers_static(cls):
         if inspect.isfunction(member) and not name.startswith("_"):
-            setattr(cls, name, _in_style(member))
+            setattr(cls, name, in_style(member))
     return cls
 
 

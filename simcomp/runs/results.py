@@ -61,9 +61,7 @@ def write_results(settings: RunSettings, folder: Path, watch: Callable[[Point], 
             if parameters := comprehender.settling.dynamics.state_dict():
                 write_tensors(parameters, stage / DYNAMICS)
         with materials.stage("report"):
-            page = run_report(tables, facts, folder.name)
-            page.write(stage / REPORT)
-            page.write_figures(stage / "figures")
+            run_report(tables, facts, folder.name).write(stage / REPORT)
         facts["timings"] = {name: round(s, 3) for name, s in materials.stage.seconds.items()}
 
 

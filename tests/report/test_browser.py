@@ -24,6 +24,7 @@ def page():
         assert not trouble
 
 
+@pytest.mark.draws
 def test_the_dashboard_works_offline_and_words_stay_text(page):
     meanings = ["sleeps(P)", "on(P,mat)", "sleeps(P) and on(P,mat)", "sleeps(P) and not on(P,mat)"]
     pairs = list(zip(MARKUP, meanings, strict=True))

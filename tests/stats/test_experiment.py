@@ -104,7 +104,7 @@ def test_settings_are_analysed_and_shown_apart():
     second = result.contrasts.query("setting == 'size=1'").reset_index(drop=True)
     pd.testing.assert_frame_equal(second, experiment(words.query("run > 1"), "time").contrasts)
     experiment_sections(page, result)
-    headings = [block["text"] for block in page.blocks if block["kind"] == "heading"]
+    headings = [block.text for block in page.blocks if block.kind == "heading"]
     assert headings == ["At the critical word: size=0", "At the critical word: size=1"]
     labels = condition_plot(result.conditions, result.items).axes[0].get_yticklabels()
     assert [label.get_text() for label in labels][1:3] == ["size=0: 2", "size=1: 1"]

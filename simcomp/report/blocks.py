@@ -1,0 +1,122 @@
+"""The figures and tables of a page, each of which is also written to files of its own."""
+
+import base64
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+import pandas as pd
+
+from simcomp.core.files import replacing, write_table, write_text
+from simcomp.core.measure import Measure
+from simcomp.report.display import as_text
+from simcomp.report.drawing import Drawing
+from simcomp.report.latex import latex_table
+
+MAX_ROWS = 3_000  # of a table on a page; a browser is slow to lay out and sort more
+PIXELS = 108  # for an inch of figure, at which its 9-point text is as large as a table's
+NAMING = ("outcome", "predictor", "of", "with")  # columns whose cells are names of columns
+
+
+@dataclass
+class FigureBlock:
+    """A figure on a page. Its files are figures/NAME.svg and so on."""
+
+    kind: ClassVar = "figure"
+    name: str
+    caption: str
+    drawing: Drawing
+
+    @property
+    def pixels(self) -> list[int]:
+        """Its width and height on a wide screen."""
+        return [round(PIXELS * side) for side in self.drawing.inches]
+
+    @property
+    def source(self) -> str:
+        """The SVG as an address that holds it, so that the page needs no other file."""
+        return "data:image/svg+xml;base64," + base64.b64encode(self.drawing.files["svg"]).decode()
+
+    def write(self, folder: Path, suffix: str, prefix: str = "") -> None:
+        """Write the file with this `suffix` to `folder`."""
+        folder.mkdir(parents=True, exist_ok=True)
+        with replacing(folder / f"{prefix}{self.name}.{suffix}") as scratch:
+            scratch.write_bytes(self.drawing.files[suffix])
+
+
+class Cell(NamedTuple):
+    """What a cell shows: its `text`, the `column` of the measure that it names, and a `link`."""
+
+    text: str
+    column: str = ""
+    link: str = ""
+
+
+@dataclass
+class TableBlock:
+    """A table on a page. Its files are tables/NAME.csv and tables/NAME.tex.
+
+    Attributes:
+        frame: What is shown.
+        data: What the CSV file holds.
+        links: For each row, where its first cell leads.
+        measures: Those of the page, by column. Where the table names one, it shows its label.
+    """
+
+    kind: ClassVar = "table"
+    name: str
+    title: str
+    note: str
+    frame: pd.DataFrame
+    data: pd.DataFrame
+    links: list[str]
+    measures: Mapping[str, Measure]
+
+    @cached_property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds numbers."""
+        is_number, is_truth = pd.api.types.is_numeric_dtype, pd.api.types.is_bool_dtype
+        return [is_number(kind) and not is_truth(kind) for kind in self.frame.dtypes]
+
+    @property
+    def header(self) -> list[Cell]:
+        """The names of the columns."""
+        return [self._named(str(name)) for name in self.frame.columns]
+
+    @cached_property
+    def rows(self) -> list[list[Cell]]:
+        """The rows that the page has room for."""
+        makers = [self._named if name in NAMING else Cell for name in self.frame.columns]
+        texts = as_text(self.frame.head(MAX_ROWS))
+        rows = [[make(text) for make, text in zip(makers, row, strict=True)] for row in texts]
+        for row, link in zip(rows, self.links, strict=False):
+            row[0] = row[0]._replace(link=link)
+        return rows
+
+    @property
+    def cut(self) -> str:
+        """Says so if rows are left out."""
+        if len(self.frame) <= MAX_ROWS:
+            return ""
+        return f"These are the first {MAX_ROWS:,} of {len(self.frame):,} rows. The CSV has all."
+
+    @property
+    def letters(self) -> int:
+        """About how many letters wide it is if only its header wraps, to fit it to paper."""
+        heads = [max([cell.column, *cell.text.split()], key=len) for cell in self.header]
+        body = ([cell.text for cell in row] for row in self.rows)
+        return sum(min(max(map(len, column)), 30) + 2 for column in zip(heads, *body, strict=True))
+
+    def write(self, folder: Path) -> None:
+        """Write both files to `folder`."""
+        folder.mkdir(parents=True, exist_ok=True)
+        write_table(self.data, folder / f"{self.name}.csv")
+        header, *rows = ([cell.text for cell in row] for row in [self.header, *self.rows])
+        caption = ". ".join(filter(None, [self.title.rstrip("."), self.cut]))
+        write_text(latex_table(caption, header, rows, self.numeric), folder / f"{self.name}.tex")
+
+    def _named(self, text: str) -> Cell:
+        measure = self.measures.get(text)
+        return Cell(measure.label, text) if measure else Cell(text)
