@@ -17,6 +17,7 @@ PARTS = [
     "commands",
     "training",
     "reading",
+    "stats",
     "settling",
     "worlds",
     "sweeps",

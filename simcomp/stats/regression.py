@@ -14,6 +14,7 @@ from simcomp.stats.columns import names, numbers, require
 MAX_SHARED = 14  # predictors; variance shares visit every subset of them
 CONSTANT = 1e-10  # a column whose spread is this share of its size varies by rounding alone
 REDUNDANT = 1e-7  # a predictor with this share of its spread left is a combination of others
+BLOCK = 16_384  # rows that are reduced at a time, so that they stay in the cache
 COLUMNS = ["step", "predictor", "coefficient", "r2_added", "p", "n"]
 COLUMNS += ["share", "se", "p_coefficient", "rows_lost"]
 
@@ -80,14 +81,18 @@ def _reduce(table: pd.DataFrame, columns: Sequence[str]) -> tuple[Floats, Floats
     that are nearly in line, such as a year, its square and its cube.
     """
     require(table, columns, "The regression needs")
-    values = np.array([numbers(table, name) for name in columns])
-    values = values.compress(np.isfinite(values).all(axis=0), axis=1)
-    n = values.shape[1]
+    values = [numbers(table, name) for name in columns]
+    complete = np.all([np.isfinite(column) for column in values], axis=0)
+    n = int(complete.sum())
     if n == 0:
         return np.zeros((1, len(columns))), np.zeros(len(columns)), 0
-    means = values.mean(axis=1)
-    values -= means[:, None]
-    reduced = np.asarray(np.linalg.qr(values.T, mode="r"))
+    if n < len(table):
+        values = [column[complete] for column in values]
+    means, blocks = np.array([column.mean() for column in values]), []
+    for start in range(0, n, BLOCK):
+        block = np.array([column[start : start + BLOCK] for column in values])
+        blocks.append(np.linalg.qr(block.T - means, mode="r"))
+    reduced = np.asarray(np.linalg.qr(np.vstack(blocks), mode="r"))
     lengths = np.hypot.reduce(reduced, axis=0, initial=0)
     varies = lengths > CONSTANT * np.abs(means) * np.sqrt(n)
     return reduced / np.where(varies, lengths, np.inf), np.where(varies, lengths, 0), n

@@ -2,6 +2,7 @@ import csv
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from simcomp.core.files import read_matrix, read_sentences, read_table, replacing, write_table
+from simcomp.core.files.rows import Rows
 from simcomp.errors import InputError
 
 TABLES = Path(__file__).parent.parent / "data" / "tables"
@@ -167,13 +169,15 @@ def test_a_workbook():
 ABOVE = "word,position,rt\nthe,1,300.4\nbig,2,310.4\ngrand,3,350.4\n"
 
 
-@pytest.mark.parametrize("row", ["Total,6,961.2", "TOTAL:,,961", '"Grand Total",2,961.2'])
+@pytest.mark.parametrize(
+    "row", ["Total,6,961.2", "TOTAL:,,961", "Sum,4,961", '"Grand Total",2,961.2']
+)
 def test_a_row_of_totals_is_refused(row):
     with pytest.raises(InputError, match="line 5: a row of totals"):
         read_table(saved(ABOVE + row), ["rt"], numeric=["rt"], others=False)
 
 
-@pytest.mark.parametrize("row", ["total,4,320.4", "Total,4,961.2", "total,6,355", "total,4,"])
+@pytest.mark.parametrize("row", ["total,4,320.4", "Total,4,900", "total,4,"])
 def test_the_word_total_is_data(row):
     assert len(read_table(saved(ABOVE + row), ["position", "rt"], others=False).lines) == 4
 
@@ -186,6 +190,13 @@ def test_a_long_table_keeps_its_lines_and_only_the_columns_asked_for():
     assert np.nansum(table.numbers("flag")) == 22_500
     frame = table.frame(["x"], names=["x", "word"])
     assert frame.to_numpy().tolist() == [[n / 7, f"é{n}"] for n in range(45_000)]
+
+
+@pytest.mark.parametrize("size", range(1, 45, 3))
+def test_the_blocks_in_which_a_file_is_read_change_nothing(size, monkeypatch):
+    monkeypatch.setattr("simcomp.core.files.text.BLOCK", size)
+    table = read_table(saved('Title\r\n\r\na,b\rx,1\n"y\n\nz",2\n,\n\n"v,w",3\nü,4'), ["a"])
+    assert (table.text("a"), table.lines) == (["x", "y\n\nz", "v,w", "ü"], [4, 5, 10, 11])
 
 
 def test_importing_the_reader_loads_no_pandas():
@@ -269,3 +280,22 @@ def test_what_is_written_is_read_back_equal_or_refused(name, frame, typed):
     except InputError:
         return
     pd.testing.assert_frame_equal(found, frame, check_exact=True)
+
+
+@pytest.mark.parametrize("separator", ",\t ")
+@settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(
+    st.lists(st.sampled_from([*'a1" \\\n;;;(', '""', '"a;"', "x;y\n"]), max_size=10).map("".join)
+)
+def test_looking_at_all_rows_at_once_gives_what_looking_at_each_does(separator, body):
+    def outcome():
+        try:
+            table = read_table("t.txt", ["a", "b"])
+        except InputError as error:
+            return str(error)
+        return table.lines, table.text("a"), table.text("b")
+
+    saved(f"a;b\nx;y\n{body}\n".replace(";", separator), "t.txt")
+    with mock.patch.object(Rows, "_plain_rows", return_value=0):
+        one_by_one = outcome()
+    assert outcome() == one_by_one

@@ -1,25 +1,23 @@
 """The one reader for tables: find the header, check the rows, and let pandas read the cells."""
 
-import csv
 import io
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
-from itertools import islice
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from simcomp.core.files.header import TOP, Header, find_header
-from simcomp.core.files.rows import StrayQuoteError, rows
+from simcomp.core.files.rows import Rows, StrayQuoteError
 from simcomp.core.files.table import NUMBER, Table, decimal_marks
 from simcomp.core.files.text import read_lines
-from simcomp.core.files.totals import refuse_total
 from simcomp.errors import InputError
 
 TABULAR = (".csv", ".tsv", ".xlsx")  # always tables, in which a space parts no unquoted cells
 NAME = re.compile(r"(?!(?:true|false)$)[^\W\d][^\t;|]*", re.IGNORECASE)
-BATCH = 20_000  # rows that are in memory as text at once
+TOTAL = re.compile(r"\W*(grand )?(total[se]?|totaal|sum|summe|gesamt|ergebnis)\W*", re.IGNORECASE)
 
 
 def read_table(
@@ -116,31 +114,27 @@ def _read(path: Path, header: Header, names: list[str], numeric: Collection[str]
         if names.count(name) > 1:
             raise InputError(f"{path}, line {header.line}: two columns are '{name}'. Keep one.")
     names = [""] * (header.width - len(names)) + names
+    rows = Rows(path, header.separator, header.width, quotes=True)
     try:
-        return _parse(path, header, names, numeric, csv.QUOTE_MINIMAL)
+        return _parse(rows, header, names, numeric)
     except StrayQuoteError:
         if header.separator != "\t" or header.quoted:
             raise
-    return _parse(path, header, names, numeric, csv.QUOTE_NONE)  # a corpus, where quotes are words
+    return _parse(replace(rows, quotes=False), header, names, numeric)  # a corpus
 
 
-def _parse(
-    path: Path, header: Header, names: list[str], numeric: Collection[str], quoting: int
-) -> Table:
+def _parse(rows: Rows, header: Header, names: list[str], numeric: Collection[str]) -> Table:
     import pandas as pd  # late, so that a run claims its folder at once
 
-    marks = decimal_marks(header.below, header.separator)
+    path, marks = rows.path, decimal_marks(header.below, header.separator)
     kept = {place: name for place, name in enumerate(names) if name}
     typed = [place for place in kept if kept[place] in numeric and len(marks) == 1]
-    checked = rows(path, header.separator, header.line, len(names), quoting)
-    parts, lines = [], []
-    while batch := dict(islice(checked, BATCH)):
+    parts, lines = [], list[int]()
+    for numbers, text in rows.batches(after=header.line):
         cells = pd.read_csv(
-            io.BytesIO("\n".join(batch.values()).encode()),
-            sep=header.separator,
+            io.BytesIO(text.replace("\r", "\n").encode()),
+            **rows.dialect,
             decimal=marks[0],
-            quoting=quoting,
-            skipinitialspace=True,
             header=None,
             usecols=list(kept),
             dtype=dict.fromkeys(kept.keys() - typed, object),
@@ -148,13 +142,14 @@ def _parse(
             keep_default_na=False,
             low_memory=False,
         )
-        part = Table(path, {kept[n]: cells[n].to_numpy() for n in kept}, list(batch), marks)
+        part = Table(path, {kept[n]: cells[n].to_numpy() for n in kept}, numbers, marks)
         parts.append([part.numbers(n) if n in numeric else part.columns[n] for n in part.columns])
-        lines += part.lines
-        last = batch[lines[-1]]
+        lines += numbers
+        last = text.rstrip("\n").rpartition("\n")[2]
     if not lines:
         raise InputError(f"{path}: no rows below the header on line {header.line}.")
     columns = dict(zip(kept.values(), map(np.concatenate, zip(*parts, strict=True)), strict=True))
     table = Table(path, columns, lines, marks)
-    refuse_total(table, last.split(header.separator))
+    if any(map(TOTAL.fullmatch, last.split(rows.sep))) and any(map(table.ends_in_sum, columns)):
+        raise InputError(f"{table.where(-1)}: a row of totals, which is not data. Remove it.")
     return table

@@ -2,16 +2,20 @@
 
 import csv
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from simcomp.core.files.text import quoted, read_lines
+from simcomp.core.files.text import quoted, read_blocks
 from simcomp.errors import InputError
 
 CELL_LINES = 100  # no cell runs over more lines
 REMEDY = 'Put quotes around the cell, and double those within it: """Stop"" he said".'
+
+Lines = deque[tuple[int, str]]  # with their numbers
+Blocks = Iterator[tuple[int, str]]
 
 
 class StrayQuoteError(InputError):
@@ -33,38 +37,91 @@ def doubled(line: str, separator: str) -> str:
     return line.replace('\\"', '""') if separator in "\t " else line
 
 
-def rows(path: Path, sep: str, after: int, width: int, quoting: int) -> Iterator[tuple[int, str]]:
-    """The number and text of each row after that line. Refuses one without `width` cells."""
-    end = " ++" if sep == " " else f" *[{sep}]"
-    cell = f'(?: *"(?:[^"]++|"")*+"{end}|(?! *")[^{sep}]*+{end})'  # in quotes, or plain
-    fits, closed = re.compile(f'(?! |""){cell}{{{width}}}'), re.compile(f"{cell}*+")
-    dialect: dict[str, Any] = {"delimiter": sep, "quoting": quoting, "skipinitialspace": True}
-    lines = islice(enumerate(read_lines(path), 1), after, None)
-    for number, line in lines:
-        if line.strip(sep + " \t\xa0") in ("", "```"):  # blank, or the end of pasted Markdown
-            continue
-        quotes = '"' in line and quoting != csv.QUOTE_NONE
-        countable = not quotes and sep != " "  # then counting separators is enough, and quicker
-        if line.count(sep) == width - 1 if countable else fits.fullmatch(line + sep):
-            yield number, line
-            continue
-        where, parts = f"{path}, line {number}", [line]
-        while quotes and not closed.fullmatch(line + sep):
-            if closed.fullmatch(doubled(line, sep) + sep):
+@dataclass(frozen=True)
+class Rows:
+    """The rows of a file that should have `width` cells. Without `quotes`, `"` is a letter."""
+
+    path: Path
+    sep: str
+    width: int
+    quotes: bool
+
+    @property
+    def dialect(self) -> dict[str, Any]:
+        """The arguments by which both csv and pandas split a row."""
+        quoting = csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE
+        return {"delimiter": self.sep, "quoting": quoting, "skipinitialspace": True}
+
+    def batches(self, after: int) -> Iterator[tuple[Sequence[int], str]]:
+        """The rows after that line, some thousands at a time: their lines, and their text."""
+        blocks = read_blocks(self.path)
+        for first, text in blocks:
+            if first <= after:
+                first, text = after + 1, (text + "\n").split("\n", after + 1 - first)[-1][:-1]
+            if count := self._plain_rows(text):
+                yield range(first, first + count), text
+            elif tidy := dict(self._tidied(deque(_numbered(first, text)), blocks)):
+                yield list(tidy), "\n".join(tidy.values())
+
+    def _plain_rows(self, text: str) -> int:
+        """The number of lines if each is a full row as it stands, or else 0.
+
+        This takes a tenth of the time of looking at the rows one by one.
+        """
+        sep, text = self.sep, "\n" + text.removesuffix("\n") + "\n"
+        if re.search(rf'\n[{sep} \t\xa0"`]*+\n', text):  # a row of nothing
+            return 0
+        if self.quotes and '"' in text:  # put one letter in place of each cell in quotes
+            text = re.sub(rf'"(?<=[{sep}\n]")(?:[^"\n]++|"")*+"(?=[{sep}\n])', "x", text)
+        if (self.quotes and '"' in text) or (sep == " " and "  " in text.replace("\n", " ")):
+            return 0
+        others = bytes(set(range(256)) - set(f"{sep}\n".encode()))
+        separators = text.encode().translate(None, delete=others).decode()
+        count = len(separators[1:]) // self.width
+        return count if separators == "\n" + (sep * (self.width - 1) + "\n") * count else 0
+
+    def _tidied(self, lines: Lines, later: Blocks) -> Iterator[tuple[int, str]]:
+        """Each row that is not blank, written plainly. The last may run on into a `later` block."""
+        while lines:
+            number, line = lines.popleft()
+            if line.strip(self.sep + " \t\xa0") in ("", "```"):  # or the end of pasted Markdown
+                continue
+            where = f"{self.path}, line {number}"
+            if self.quotes and '"' in line:
+                line = self._closed(line, lines, later, where)
+            cells = next(csv.reader([line.strip(" ")], **self.dialect))
+            if not any(cells):
+                continue
+            if len(cells) != self.width:
+                cells = rejoin(cells, self.sep)
+            if len(cells) != self.width:
+                raise InputError(
+                    f"{where}: {len(cells)} cells for {self.width} columns. Give each column a "
+                    f"cell (NA for a missing number), and put quotes around a cell that contains "
+                    f"{self.sep!r}."
+                )
+            yield number, self.sep.join(map(quoted, cells) if self.quotes else cells)
+
+    def _closed(self, line: str, lines: Lines, later: Blocks, where: str) -> str:
+        """The row that starts with `line`, up to where all its quotes are closed."""
+        sep, parts = self.sep, [line]
+        end = " ++" if sep == " " else f" *[{sep}]"
+        cells = re.compile(f'(?: *"(?:[^"]++|"")*+"{end}|(?! *")[^{sep}]*+{end})*+')
+        while not cells.fullmatch(line + sep):
+            if cells.fullmatch(doubled(line, sep) + sep):
                 line = doubled(line, sep)
             elif len(parts) < CELL_LINES:
-                parts.append(next(lines, (0, ""))[1])
+                if not lines:
+                    lines.extend(_numbered(*next(later, (0, ""))))
+                parts.append(lines.popleft()[1])
                 line = "\n".join(parts)
             else:
                 raise StrayQuoteError(f"{where}: a quotation mark is not closed. {REMEDY}")
-        if len(parts) > 1 and all(part.count(sep) >= width - 1 for part in parts if part.strip()):
-            kind = StrayQuoteError if width > 1 else InputError  # one column could be either
+        if len(parts) > 1 and all(p.count(sep) >= self.width - 1 for p in parts if p.strip()):
+            kind = StrayQuoteError if self.width > 1 else InputError  # one column could be either
             raise kind(f"{where}: a quotation mark joins {len(parts)} rows. {REMEDY}")
-        cells = next(csv.reader([line.strip(" ")], **dialect))
-        if any(cells) and len(cells) != width and len(cells := rejoin(cells, sep)) != width:
-            raise InputError(
-                f"{where}: {len(cells)} cells for {width} columns. Give each column a cell (NA for "
-                f"a missing number), and put quotes around a cell that contains {sep!r}."
-            )
-        if any(cells):
-            yield number, sep.join(cells if quoting == csv.QUOTE_NONE else map(quoted, cells))
+        return line
+
+
+def _numbered(first: int, text: str) -> Iterator[tuple[int, str]]:
+    return enumerate(text.removesuffix("\n").split("\n"), first)

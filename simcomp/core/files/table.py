@@ -36,7 +36,7 @@ class Table:
 
     path: Path
     columns: Mapping[str, Any]  # each a list or array of text, or of numbers if read as `numeric`
-    lines: list[int]
+    lines: Sequence[int]
     marks: str = "."  # of decimals, in the table as a whole
 
     def where(self, row: int) -> str:
@@ -54,11 +54,20 @@ class Table:
         """A column as numbers, with NaN for a gap. `gaps=False` refuses all that are not finite."""
         cells = self.columns[name]
         typed = isinstance(cells, np.ndarray) and cells.dtype != object
-        values = cells.astype(float) if typed else self._parsed(name, list(map(str, cells)))
+        values = np.asarray(cells, float) if typed else self._parsed(name, list(map(str, cells)))
         if not gaps and not np.isfinite(values).all():
             row = int(np.argmin(np.isfinite(values)))
             raise InputError(f"{self.where(row)}: '{name}' needs a number. Fill it in.")
         return values
+
+    def ends_in_sum(self, name: str) -> bool:
+        """Whether a column's last number stands out, and is the sum of the others as rounded."""
+        with suppress(InputError):
+            values = self.numbers(name)
+            above, last = values[:-1][np.isfinite(values[:-1])], values[-1]
+            if len(above) > 2 and not above.min() <= last <= above.max():  # but position 3 is 1 + 2
+                return bool(np.isclose(last, above.sum(), rtol=0.01))
+        return False
 
     def _parsed(self, name: str, cells: list[str]) -> Floats:
         if self.marks == "." and "_" not in "".join(cells):  # to Python, 1_2 is 12
@@ -87,4 +96,5 @@ class Table:
         import pandas as pd  # late, so that a run claims its folder at once
 
         names = names or list(self.columns)
-        return pd.DataFrame({n: self.numbers(n) if n in numeric else self.text(n) for n in names})
+        columns = {n: self.numbers(n) if n in numeric else self.text(n) for n in names}
+        return pd.DataFrame(columns, copy=False)

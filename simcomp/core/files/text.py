@@ -13,24 +13,28 @@ from webencodings import iter_decode
 
 from simcomp.errors import InputError
 
-BLOCK = 2**20  # bytes decoded at a time, so that a large table is never in memory whole
+BLOCK = 2**22  # bytes decoded at a time, so that a large table is never in memory whole
 
 
 def read_text(path: str | Path) -> str:
     """A file's text, with `\\n` for every kind of line end."""
-    return "".join(_blocks(path))
+    return "".join(text for _, text in _decoded(path))
+
+
+def read_blocks(path: str | Path) -> Iterator[tuple[int, str]]:
+    """A file in blocks of whole lines, each with the number of its first line.
+
+    A workbook's rows come as lines of TSV, with `\\r` for a line break within a cell.
+    """
+    if Path(path).suffix.casefold() == ".xlsx":
+        return iter([(1, "\n".join(_sheet(path)))])
+    return _decoded(path)
 
 
 def read_lines(path: str | Path) -> Iterator[str]:
-    """A file's lines without their ends, one by one. A workbook's rows come as lines of TSV."""
-    if Path(path).suffix.casefold() == ".xlsx":
-        yield from _sheet(path)
-        return
-    rest = ""
-    for block in _blocks(path):
-        *lines, rest = (rest + block).split("\n")
-        yield from lines
-    yield rest
+    """The lines of those blocks without their ends, one by one."""
+    for _, text in read_blocks(path):
+        yield from text.removesuffix("\n").split("\n")
 
 
 def quoted(cell: str) -> str:
@@ -47,9 +51,9 @@ def _opened(path: str | Path) -> Iterator[BinaryIO]:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
 
 
-def _blocks(path: str | Path) -> Iterator[str]:
-    """The text in pieces: UTF-8, or what the file's byte order mark says."""
-    line_ends, line = io.IncrementalNewlineDecoder(None, translate=True), 1
+def _decoded(path: str | Path) -> Iterator[tuple[int, str]]:
+    """The blocks of a text: UTF-8, or what the file's byte order mark says."""
+    line_ends, line, rest = io.IncrementalNewlineDecoder(None, translate=True), 1, ""
     with _opened(path) as file:
         try:
             blocks, _ = iter_decode(iter(partial(file.read, BLOCK), b""), "utf-8", errors="strict")
@@ -57,12 +61,17 @@ def _blocks(path: str | Path) -> Iterator[str]:
                 if "\0" in block:  # pandas would end a cell there
                     line += block.count("\n", 0, block.index("\0"))
                     raise InputError(f"{path}, line {line}: not text. Save it as UTF-8.")
-                yield block
-                line += block.count("\n")
+                end = block.rfind("\n") + 1
+                if end:
+                    yield line, rest + block[:end]
+                    line, rest = line + block.count("\n"), ""
+                rest += block[end:]
         except UnicodeDecodeError as error:
             line += error.object.count(b"\n", 0, error.start)
             raise InputError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
-    yield line_ends.decode("", final=True)
+    rest += line_ends.decode("", final=True)
+    if rest:
+        yield line, rest
 
 
 def _sheet(path: str | Path) -> Iterator[str]:
@@ -80,7 +89,7 @@ def _sheet(path: str | Path) -> Iterator[str]:
         raise InputError(f"{path}: not an Excel workbook. Save it again as .xlsx.") from None
     width = max(map(len, rows), default=0)
     for row in rows:
-        yield "\t".join(map(quoted, row + [""] * (width - len(row))))
+        yield "\t".join(map(quoted, row + [""] * (width - len(row)))).replace("\n", "\r")
 
 
 def read_json(path: Path) -> Any:
