@@ -1,4 +1,5 @@
 from . import errors as errors
+from . import grammars as grammars
 from . import human as human
 from . import report as report
 from . import stats as stats

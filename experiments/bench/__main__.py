@@ -1,6 +1,7 @@
 """Time every command and entry point beside its peers: `python -m experiments.bench [PART …]`.
 
-MESH may name a Mesh binary, and NATURAL_STORIES the folder of that corpus.
+MESH may name a Mesh binary, CCPC a built clone of timhunter/ccpc, and NATURAL_STORIES the folder
+of that corpus.
 """
 
 import importlib
@@ -23,6 +24,7 @@ PARTS = [
     "sweeps",
     "large",
     "pcfg",
+    "mcfg",
     "lm",
     "comparison",
 ]

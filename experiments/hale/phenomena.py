@@ -1,12 +1,10 @@
 """The slides' sentences, and their values beside ours."""
 
 import math
-from functools import cache
 
 import pandas as pd
 
-from simcomp.core.paths import CONF
-from simcomp.pcfg import Parser, read_grammar
+import simcomp
 
 ENTROPIES = ("exact", "overlay")
 SENTENCES = {
@@ -37,18 +35,13 @@ SLIDES = [
 ]
 
 
-@cache
-def parser(name: str) -> Parser:
-    return Parser(read_grammar(CONF / "grammars" / f"{name}.pcfg"))
-
-
 def score_sentences() -> pd.DataFrame:
-    tables = [
-        parser(name).score([text], entropy=entropy).assign(condition=condition)
-        for name, sentences in SENTENCES.items()
-        for condition, text in sentences.items()
-        for entropy in ENTROPIES
-    ]
+    """The words of all `SENTENCES`, with either kind of entropy."""
+    tables = []
+    for name, sentences in SENTENCES.items():
+        model = simcomp.load_grammar(name)
+        for condition, text in sentences.items():
+            tables += [model.score(text, entropy=e).assign(condition=condition) for e in ENTROPIES]
     return pd.concat(tables, ignore_index=True).drop(columns="sentence_number")
 
 
@@ -67,7 +60,7 @@ def compare(quantity: str, printed: str, exact: float, overlay: float) -> dict[s
 
 
 def slide_values(words: pd.DataFrame) -> list[dict[str, object]]:
-    choice = parser("tall_boy").grammar.entropies()["NP"]
+    choice = simcomp.load_grammar("tall_boy").grammar.entropies()["NP"]
     rows = [compare("rule choice: entropy of NP", "0.55", choice, choice)]
     for condition, word, printed in SLIDES:
         own = words[words["condition"].eq(condition) & (words["word"].eq(word) | (word is None))]

@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 from scipy import stats
 
+import simcomp
 from simcomp.core.files import read_table
-from simcomp.stats.regression import stepwise
 
 MAIN_VERB_REGION = 5  # "hoped for"
 EMBEDDED_VERB = {"subject": 4, "object": 6}
@@ -18,21 +18,23 @@ MAIN_VERB = {"subject": 10, "object": 10}
 
 
 def with_times(words: pd.DataFrame) -> pd.DataFrame:
-    numeric = ["position", "region", "rt_ms"]
-    times = read_table(Path(__file__).with_name("relative_clause_times.csv"), numeric)
-    return words.merge(times.frame(numeric), on=["condition", "position", "word"])
+    """The words of both relative clauses, each with its region and mean time."""
+    times = pd.read_csv(Path(__file__).with_name("relative_clause_times.csv"))
+    return words.merge(times, on=["condition", "position", "word"])
 
 
 def region_means(words: pd.DataFrame) -> pd.DataFrame:
+    """The mean of each measure and of the time in each region, for what `with_times` gave."""
     regions = words.groupby(["condition", "region"], as_index=False)
-    return regions[["entropy_reduction", "rt_ms"]].mean()
+    return regions[["entropy_reduction", "surprisal", "rt_ms"]].mean()
 
 
 # RT = α · reduction + β
-def fit_line(means: pd.DataFrame) -> dict[str, float]:
-    fit = stepwise(means, "rt_ms", ["entropy_reduction"]).iloc[0]
+def fit_line(means: pd.DataFrame, measure: str = "entropy_reduction") -> dict[str, float]:
+    """The least-squares line of the time on a measure."""
+    fit = simcomp.stats.stepwise(means, "rt_ms", [measure]).iloc[0]
     alpha, r2, n = fit["coefficient"], fit["r2_added"], fit["n"]
-    beta = means["rt_ms"].mean() - alpha * means["entropy_reduction"].mean()
+    beta = means["rt_ms"].mean() - alpha * means[measure].mean()
     adjusted = 1 - (1 - r2) * (n - 1) / (n - 2)
     return {"n": n, "alpha": alpha, "beta": beta, "r2": r2, "adjusted_r2": adjusted, "p": fit["p"]}
 

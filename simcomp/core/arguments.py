@@ -13,7 +13,7 @@ from simcomp.core.defaults import defaults
 from simcomp.core.paths import CONF
 
 # Keys that take prose or formulas, in which no comma, bracket or `null` is Hydra's.
-PROSE_KEY = re.compile(r"sentence|query|infer|prefix|.*\.text")
+PROSE_KEY = re.compile(r"sentence|query|infer|prefix|explain|.*\.text")
 # Keys that take one folder, even in a sweep.
 FOLDER_KEY = re.compile(r"hydra\..*(dir|folder)")
 # Keys within groups that take names. Those at the top level are known by their defaults.

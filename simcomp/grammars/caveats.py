@@ -1,11 +1,26 @@
-"""What a user should know about a grammar's table of words."""
+"""What a user should know about a grammar, and about its table of words."""
 
 import pandas as pd
 
 from simcomp.grammars.messages import listing
+from simcomp.grammars.weighted import WeightedGrammar
 
 EXAMPLES = 5
 STAND_IN = "<unk"  # how the name of every class of unknown words starts
+
+
+def unusual(grammar: WeightedGrammar) -> list[str]:
+    """A sentence for weights that had to be normalised, and one for categories of no use."""
+    remarks = []
+    if grammar.rescaled:
+        totals = [f"{name} (summed to {total:.10g})" for name, total in grammar.rescaled.items()]
+        remarks.append(f"Normalised the weights of {listing(totals)}.")
+    if grammar.unreachable:
+        remarks.append(
+            f"No derivation from the start symbol {grammar.start} uses "
+            f"{listing(grammar.unreachable)}. To start elsewhere, add a line `%start NAME`."
+        )
+    return remarks
 
 
 def stood_in(words: pd.DataFrame) -> pd.DataFrame:
@@ -27,9 +42,14 @@ def stand_ins(words: pd.DataFrame) -> list[str]:
     ]
 
 
+def faults_in(words: pd.DataFrame) -> pd.DataFrame:
+    """The row at which each sentence that was not scored to the end was given up."""
+    return words[words["status"].isin(["unknown", "ungrammatical"])]
+
+
 def unfinished(words: pd.DataFrame) -> list[str]:
     """A sentence that counts the sentences not scored to the end, with examples; or none."""
-    faults = words[words["status"].isin(["unknown", "ungrammatical"])]
+    faults = faults_in(words)
     if faults.empty:
         return []
     places = faults[["word", "status", "sentence_id"]].itertuples(index=False)

@@ -10,10 +10,12 @@ class Prefix(Protocol):
     """What is known after a word, in nats."""
 
     @property
-    def surprisal(self) -> float: ...
+    def surprisal(self) -> float:
+        """−ln P(the word | those before it)."""
 
     @property
-    def entropy(self) -> float: ...
+    def entropy(self) -> float:
+        """That of the complete derivation, given the words so far."""
 
 
 class PrefixChart(Protocol):
@@ -34,6 +36,14 @@ class PrefixChart(Protocol):
         """The probability of each word's coming next, and lastly of the end."""
 
 
+def shared_start(first: Sequence[int], second: Sequence[int]) -> int:
+    """For how many words two sentences start alike."""
+    shared = 0
+    while shared < min(len(first), len(second)) and first[shared] == second[shared]:
+        shared += 1
+    return shared
+
+
 def advance(
     chart: PrefixChart, held: Sequence[int], words: Sequence[int], end: bool
 ) -> list[Prefix]:
@@ -42,10 +52,7 @@ def advance(
     Gives the prefixes from the empty one to the last that is possible, and then, with `end`, the
     sentence's stopping if that is possible too.
     """
-    shared = 0
-    while shared < min(len(held), len(words)) and held[shared] == words[shared]:
-        shared += 1
-    del chart.columns[shared + 1 :]
+    del chart.columns[shared_start(held, words) + 1 :]
     for word in words[len(chart.columns) - 1 :]:
         if chart.push(word) is None:
             return chart.columns.copy()

@@ -22,13 +22,16 @@ class Rewriting(Protocol):
     """A rule of any kind of grammar, apart from its words and their order."""
 
     @property
-    def head(self) -> str: ...
+    def head(self) -> str:
+        """The category that it rewrites."""
 
     @property
-    def children(self) -> Sequence[str]: ...
+    def children(self) -> Sequence[str]:
+        """The categories that it gives."""
 
     @property
-    def weight(self) -> float: ...
+    def weight(self) -> float:
+        """Its probability, given the head."""
 
 
 def grounded(rules: Sequence[Rewriting]) -> set[str]:
@@ -48,6 +51,19 @@ def grounded(rules: Sequence[Rewriting]) -> set[str]:
                 found.add(head)
                 agenda.append(head)
     return found
+
+
+def reachable(rules: Sequence[Rewriting], start: str) -> set[str]:
+    """The categories that these rules can lead to from `start`, which is one of them."""
+    children = defaultdict[str, set[str]](set)
+    for rule in rules:
+        children[rule.head].update(rule.children)
+    reached, agenda = {start}, [start]
+    while agenda:
+        new = children[agenda.pop()] - reached
+        reached |= new
+        agenda += new
+    return reached
 
 
 def _growing(expected: sparse.csc_array, radius: float) -> Bools:

@@ -11,6 +11,7 @@ from threadpoolctl import ThreadpoolController
 from simcomp.grammars.semiring import Weights
 
 Indices = NDArray[np.uint32]
+Link = tuple[int, int, complex]  # target, source, weight
 
 # SuperLU makes many tiny BLAS calls. On a busy machine, threads make them 300 times slower.
 _one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
@@ -59,3 +60,11 @@ def closure(paths: sparse.csc_array) -> Steps:
     weight = np.r_[-lower.data[forward], scaled[back]]
     symbol, used = np.argsort(lu.perm_c).astype(np.uint32), weight != 0
     return Steps(symbol[target[used]], symbol[source[used]], weight[used])
+
+
+def propagate(known: list[complex], links: list[Link]) -> list[complex]:
+    """The solution of x[target] = known[target] + Σ weight · x[source], over the `links`."""
+    if not links:
+        return known
+    targets, sources, weights = zip(*links, strict=True)
+    return solve(matrix(targets, sources, weights, len(known)), np.array(known)).tolist()

@@ -25,4 +25,6 @@ def load_treebank(
     """
     paths = [path] if isinstance(path, str | Path) else path
     grammar = induce_grammar(each_tree(paths), smooth=smooth, parents=parents)
-    return Parser(grammar, "+".join(Path(path).resolve().stem for path in paths))
+    parser = Parser(grammar, "+".join(Path(path).resolve().stem for path in paths))
+    parser.derived = "treebank"
+    return parser

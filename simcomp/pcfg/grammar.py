@@ -2,19 +2,17 @@
 
 import math
 from collections.abc import Iterable
-from functools import cached_property
 
-from simcomp.core.units import Unit, per_nat
 from simcomp.errors import InputError, nearest
 from simcomp.grammars.grenander import grenander
 from simcomp.grammars.messages import listing
+from simcomp.grammars.weighted import WeightedGrammar, off_scale
 from simcomp.pcfg.rules import Rule, Word, by_head
 
 # Each is over twice what a million tokens of trees give, with parents on the tags too.
 MAX_RULES = 500_000
 MAX_CATEGORIES = 20_000
 MAX_WEIGHT = 1e300  # so that a category's weights have a sum
-ROUNDING = 1e-9  # a sum this close to 1 is not worth reporting
 
 
 def _refuse_malformed(rules: list[Rule]) -> None:
@@ -45,18 +43,16 @@ def _refuse_undefined(rules: list[Rule], start: str) -> None:
         )
 
 
-class Grammar:
+class Grammar(WeightedGrammar):
     """A PCFG. Rules whose derivations need not end, or lack an entropy, are refused.
 
     Args:
         rules: With weights of any scale, which are normalised for each category.
         start: The start symbol; by default, the head of the first rule.
-
-    Attributes:
-        rules: Those with any weight, normalised.
-        words: The vocabulary, sorted.
-        rescaled: The former total of each category whose weights did not sum to 1.
     """
+
+    rules: list[Rule]
+    suffix = ".pcfg"
 
     def __init__(self, rules: Iterable[Rule], start: str | None = None) -> None:
         given = list(rules)
@@ -65,28 +61,12 @@ class Grammar:
         given = [rule for rule in given if rule.weight > 0]
         _refuse_undefined(given, self.start)
         totals = {head: math.fsum(r.weight for r in own) for head, own in by_head(given).items()}
-        self.rescaled = {head: total for head, total in totals.items() if abs(total - 1) > ROUNDING}
+        self.rescaled = off_scale(totals)
         self.rules = [Rule(head, body, weight / totals[head]) for head, body, weight in given]
         if vanished := [given[n] for n, rule in enumerate(self.rules) if rule.weight == 0]:
             raise InputError(f"{vanished[0]} is too unlikely for floating point. Give it more.")
         self.words = sorted({s.text for rule in given for s in rule.body if isinstance(s, Word)})
         self._entropies = grenander(self.rules)
-
-    @cached_property
-    def unreachable(self) -> list[str]:
-        """The categories that no derivation from the start symbol uses."""
-        rules = by_head(self.rules)
-        reached, agenda = {self.start}, [self.start]
-        while agenda:
-            below = {child for rule in rules[agenda.pop()] for child in rule.children}
-            agenda += below - reached
-            reached |= below
-        return [name for name in rules if name not in reached]
-
-    def entropies(self, unit: Unit = "bits") -> dict[str, float]:
-        """Grenander's entropy of a derivation from each category."""
-        scale = per_nat(unit)
-        return {name: nats * scale + 0.0 for name, nats in self._entropies.items()}
 
     def __str__(self) -> str:
         """The grammar in NLTK's notation, which `parse_grammar` reads back."""

@@ -8,20 +8,23 @@ import numpy as np
 from simcomp.core.arrays import Floats
 from simcomp.errors import InputError
 from simcomp.grammars.chart import Prefix, advance
+from simcomp.grammars.mcfg.productions import Production
 from simcomp.grammars.model import GrammarModel
 from simcomp.grammars.table import Scored
 from simcomp.pcfg.binary import binarise
 from simcomp.pcfg.chart import Chart, Underflow
 from simcomp.pcfg.grammar import Grammar
 from simcomp.pcfg.layout import lay_out
+from simcomp.pcfg.left_recursion import remove_left_recursion
 from simcomp.pcfg.overlay import Overlay
+from simcomp.pcfg.rules import as_productions
 from simcomp.pcfg.unknown import read_as
 
 
 class Parser(GrammarModel):
     """Reads sentences under a PCFG, whose closures it solves once. Reports call it `name`.
 
-    Its methods are those of `GrammarModel`.
+    Its other methods are those of `GrammarModel`.
     """
 
     grammar: Grammar
@@ -30,6 +33,15 @@ class Parser(GrammarModel):
         super().__init__(grammar, name)
         self._chart = Chart(lay_out(binarise(grammar)))
         self._held: list[int] = []  # the words in the chart
+
+    def _productions(self) -> list[Production]:
+        return as_productions(self.grammar.rules)
+
+    def without_left_recursion(self) -> "Parser":
+        """The model of the grammar that `remove_left_recursion` gives."""
+        parser = Parser(remove_left_recursion(self.grammar), self.name)
+        parser.derived, parser.remarks = self.derived or "remove_left_recursion", self.remarks
+        return parser
 
     def _plan(self, lengths: list[int]) -> None:
         self._chart.plan(lengths)

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from simcomp.grammars.mcfg.productions import Production, context_free
+
 
 class Word(NamedTuple):
     """A terminal. Categories are plain strings, so one may be spelt like a word."""
@@ -41,3 +43,12 @@ def by_head(rules: Iterable[Rule]) -> dict[str, list[Rule]]:
     for rule in rules:
         groups[rule.head].append(rule)
     return dict(groups)
+
+
+def as_productions(rules: Iterable[Rule]) -> list[Production]:
+    """The same rules as those of an MCFG."""
+    productions = []
+    for head, body, weight in rules:
+        symbols = [(s.text, True) if isinstance(s, Word) else (s, False) for s in body]
+        productions.append(context_free(head, symbols, weight))
+    return productions

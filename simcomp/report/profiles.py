@@ -20,6 +20,7 @@ def _crowded(words: pd.DataFrame) -> bool:
 
 
 def label_words(axes: "Axes", words: pd.DataFrame) -> None:
+    """Mark the horizontal axis with one sentence's words, at their positions."""
     if len(words) > LABELLED:
         axes.set_xlabel("position")
         return
@@ -48,10 +49,12 @@ def draw_profile(axes: "Axes", words: pd.DataFrame, unit: str, qualifier: str = 
 
 
 def profile(words: pd.DataFrame, unit: str, qualifier: str = "") -> "Figure":
-    figure, axes = panels(size=(min(11, max(6.5, 0.3 * len(words))), 2.8))
+    """The figure of one sentence's rows from a grammar. `qualifier` follows the word "entropy"."""
+    width = min(11, max(6.5, 0.3 * len(words)))
+    figure, axes = panels(size=(width, 2.8))
     figure.set_layout_engine(None)  # fixed margins halve the time to draw
     bottom = 0.32 if _crowded(words) else 0.12
-    figure.subplots_adjust(left=0.08, right=0.99, top=0.88, bottom=bottom)
+    figure.subplots_adjust(left=0.7 / width, right=0.99, top=0.88, bottom=bottom)
     draw_profile(axes[0, 0], words, unit, qualifier)
     figure.legend(loc="upper center", ncols=4)
     return figure

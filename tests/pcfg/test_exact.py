@@ -27,7 +27,7 @@ DATA = Path(__file__).parent / "data"
 REFERENCE = pd.read_csv(DATA / "hale_words.csv")
 VALUES = ["surprisal", "entropy", "entropy_drop"]
 STRINGS = list(product("ab", repeat=3))
-FILES = sorted([*(DATA / "grammars").iterdir(), *(CONF / "grammars").iterdir()])
+FILES = sorted([*(DATA / "grammars").iterdir(), *(CONF / "grammars").glob("*.pcfg")])
 
 
 @pytest.fixture(params=["interpreted", "compiled"])
@@ -294,7 +294,7 @@ def test_refusals():
         (lambda: parser.score("the", unit="bans"), "'bits' or 'nats'"),
         (lambda: parser.score("the", entropy="rough"), "'exact' or 'overlay'"),
         (lambda: parser.next_words("the hors"), "word 2 .* Did you mean 'horse'"),
-        (lambda: parser.next_words("the the"), "word 2 of the prefix, cannot come there"),
+        (lambda: parser.next_words("the the"), "word 2 of the prefix: .the. cannot come there"),
     ]:
         with pytest.raises(InputError, match=message):
             call()

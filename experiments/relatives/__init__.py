@@ -1,0 +1,1 @@
+"""Subject and object relatives under Minimalist Grammars."""

@@ -1,0 +1,12 @@
+from .counts import read_counts as read_counts
+from .estimation import estimate as estimate
+from .mcfg.grammar import MCFG as MCFG
+from .mcfg.notation import parse_productions as parse_productions
+from .mcfg.parser import MCFGParser as MCFGParser
+from .mcfg.productions import Production as Production
+from .mcfg.productions import Productions as Productions
+from .minimalist.notation import parse_lexicon as parse_lexicon
+from .minimalist.translation import translate as translate
+from .model import GrammarModel as GrammarModel
+from .trees import Tree as Tree
+from .weighted import WeightedGrammar as WeightedGrammar

@@ -1,0 +1,1 @@
+"""Multiple context-free grammars: their rules, notation and chart."""

@@ -1,0 +1,1 @@
+"""Minimalist Grammars: lexicons, and their translation into MCFGs."""
