@@ -3,6 +3,7 @@ defaults:
   - _self_
   - grammar
   - treebank
+  - wandb: default
 
 remove_left_recursion: false
 sentences: null

@@ -4,6 +4,7 @@ defaults:
   - grammar
   - treebank
   - lm
+  - wandb: default
 
 sentence: null
 sentences: null  # a file with one on each line, or a table with a `sentence` column

@@ -1,6 +1,7 @@
 defaults:
   - base
   - _self_
+  - wandb: default
 
 runs: ???
 # Those of Frank's Tables 3 and 4:

@@ -21,6 +21,7 @@ from simcomp.errors import InputError
 from simcomp.interface.composition import CONFIG_ERRORS, new_stamp, plain
 from simcomp.runs.claim import mark_failed, named_files, refuse_to_overwrite
 from simcomp.runs.delivery import holding
+from simcomp.runs.wandb_session import warm_up
 
 REFUSALS = InputError, OSError, *CONFIG_ERRORS
 
@@ -51,6 +52,7 @@ def _job(command: str, composed: DictConfig) -> None:
     folder = Path(HydraConfig.get().runtime.output_dir)
     try:
         config = plain(composed)
+        warm_up(config.get("wandb"))
         module = importlib.import_module(f"simcomp.commands.{command}")
         if outputs := getattr(module, "OUTPUTS", None):  # `run` and `export` check for themselves
             with holding(folder):

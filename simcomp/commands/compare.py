@@ -13,6 +13,7 @@ from simcomp.commands.output import deliver
 from simcomp.core.settings import Names, Settings
 from simcomp.core.units import Unit
 from simcomp.report.comparison import comparison_page
+from simcomp.runs.settings import WandbSettings
 
 TABLES = ("slopes", "pairs", "left_out", "shapes", "words")  # beside comparison.csv
 OUTPUTS = ("comparison.csv", *(f"{name}.csv" for name in TABLES))
@@ -56,7 +57,7 @@ class CompareSettings(Settings):
     language: str
     unit: Unit
     columns: dict[str, str | None]
-    wandb: dict[str, Any]
+    wandb: WandbSettings
 
     @model_validator(mode="after")
     def _has_data(self) -> Self:
@@ -88,5 +89,5 @@ def main(config: dict[str, Any], folder: Path) -> None:
     page = comparison_page(comparison, f"Models against people: {source}")
     tables = {"comparison": comparison.table} | {name: getattr(comparison, name) for name in TABLES}
     unit, caveats = comparison.unit, comparison.caveats
-    deliver(folder, "compare", unit, tables, page, settings=config, models=facts, caveats=caveats)
-    simcomp.log_tables(folder, "compare", tables, config, **settings.wandb)
+    summary: dict[str, Any] = {"settings": config, "models": facts, "caveats": caveats}
+    deliver(folder, "compare", unit, tables, page, config=config, **summary)

@@ -1,10 +1,11 @@
-"""How a command ends: tables, report, summary, and only then the terminal."""
+"""How a command ends: tables, report, summary, and only then the terminal and W&B."""
 
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+import simcomp
 from simcomp.core.files import write_table, write_text
 from simcomp.report.display import say
 from simcomp.report.page import Page
@@ -19,12 +20,13 @@ def deliver(
     tables: dict[str, pd.DataFrame],
     page: Page,
     texts: dict[str, str] | None = None,
+    config: dict[str, Any] | None = None,
     **facts: Any,
 ) -> None:
     """Replace the results of `command` in `folder`, all at once, and show the page's main parts.
 
     Each table that has rows becomes NAME.csv, and each text a file of its name. The `facts` go to
-    summary.json.
+    summary.json. Given the command's `config`, the tables are logged as its `wandb` group says.
     """
     with holding(folder), delivering(folder, {"command": command, "unit": unit, **facts}) as stage:
         for name, text in (texts or {}).items():
@@ -35,3 +37,6 @@ def deliver(
         page.write(stage / REPORT)
     page.echo()
     say(f"\nResults: {folder / REPORT}")
+    if config:
+        with_rows = {name: table for name, table in tables.items() if len(table)}
+        simcomp.log_tables(folder, command, with_rows, config, **config["wandb"])

@@ -17,6 +17,7 @@ from simcomp.pcfg import Parser
 from simcomp.report import parse_report as report
 from simcomp.report.page import Page
 from simcomp.report.read_report import glossary_section
+from simcomp.runs.settings import WandbSettings
 
 OUTPUTS = (
     *(f"{name}.csv" for name in ("words", "categories", "next_words", "derivations", "samples")),
@@ -39,6 +40,7 @@ class ParseSettings(Settings):
     samples: NonNegativeInt
     seed: NonNegativeInt
     plots: NonNegativeInt
+    wandb: WandbSettings
 
 
 def main(config: dict[str, Any], folder: Path) -> None:
@@ -80,7 +82,8 @@ def main(config: dict[str, Any], folder: Path) -> None:
         glossary_section(page, model.measures, unit)
 
     texts = {f"derived{grammar.suffix}": str(grammar)} if model.derived else {}
-    deliver(folder, "parse", unit, tables, page, texts, **model.facts, **facts, settings=config)
+    facts = model.facts | facts | {"settings": config}
+    deliver(folder, "parse", unit, tables, page, texts, config, **facts)
 
 
 def _model(named: list[Named]) -> GrammarModel:

@@ -17,6 +17,7 @@ from simcomp.errors import InputError, nearest
 from simcomp.report.experiment import experiment_sections
 from simcomp.report.page import Page
 from simcomp.report.read_report import glossary_section, network_sections, sentence_sections
+from simcomp.runs.settings import WandbSettings
 
 OUTPUTS = ("words.csv", "inferences.csv", "items.csv", "conditions.csv", "contrasts.csv")
 SHOWN = 3  # sentences with figures
@@ -33,6 +34,7 @@ class ReadSettings(Settings):
     infer: str | None
     outcomes: Names | None
     factors: Names
+    wandb: WandbSettings
 
     @model_validator(mode="after")
     def _one_input(self) -> Self:
@@ -74,7 +76,8 @@ def main(config: dict[str, Any], folder: Path) -> None:
     else:
         sentence_sections(page, first, model, unit, echo=len(given.table) == 1)
     glossary_section(page, model.measures, unit)
-    deliver(folder, "read", unit, tables, page, sentences=len(given.table), **model.facts)
+    facts: dict[str, Any] = {"sentences": len(given.table), **model.facts}
+    deliver(folder, "read", unit, tables, page, config=config, **facts)
 
 
 def _sentences(settings: ReadSettings) -> Sentences:

@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from rich.console import Console
-from rich.progress import Progress
 
 from simcomp.core.arrays import Floats, Ints
+from simcomp.core.progress import counting
 from simcomp.lm.batches import Batch, Pieces, batches
 from simcomp.lm.logits import logits_at
 from simcomp.lm.pieces import Vocabulary
@@ -46,13 +45,11 @@ def predict(
     kinds = torch.from_numpy(np.stack([vocabulary.spaced | vocabulary.final, ~vocabulary.spaced]))
     kinds = kinds.to(network.device, torch.promote_types(network.dtype, torch.float32))
     values: dict[Window, Floats] = {}
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        bar = progress.add_task("Reading", total=sum(map(len, asked)))
+    with counting("Reading", sum(map(len, asked))) as advance:
         for batch in batches(set(asked), network.config):
             held = [window for pieces in batch.places for window in asked[pieces]]
             values.update(zip(held, _read(network, batch, held, kinds), strict=True))
-            progress.advance(bar, sum(map(len, batch.places)))
+            advance(sum(map(len, batch.places)))
     return [Predictions(*np.concatenate([values[window] for window in own]).T) for own in by_text]
 
 

@@ -1,33 +1,28 @@
-"""The progress bar of training."""
+"""How far training is from its criterion."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+Point = Mapping[str, float]  # of the training curve
 
 
-@contextmanager
-def training_progress(
-    gap_closed: float, error_share: float | None, shown: bool
-) -> Iterator[Callable[[dict[str, float]], None]]:
-    """The bar is the way from the first check to the criterion, on a logarithmic scale."""
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}"), BarColumn(20), TimeElapsedColumn()
-    hidden = not (shown and console.is_terminal)
-    with Progress(*columns, console=console, transient=True, disable=hidden) as progress:
-        bar, distances = progress.add_task("Preparing", total=None), []
+def training_state(
+    curve: Sequence[Point], gap_closed: float, error_share: float | None
+) -> tuple[str, float]:
+    """The last check of `curve` in words, and the share of the way that it has come.
 
-        def watch(point: dict[str, float]) -> None:
-            excess = (1 - point["gap_closed"]) / max(1 - gap_closed, 1e-9)
-            state = f"gap closed {point['gap_closed']:.1%} (goal {gap_closed:.0%})"
-            if error_share:
-                excess = max(excess, point["error_share"] / error_share)
-                state = f"error {point['error_share']:.2%} (goal {100 * error_share:g}%)"
-            distances.append(math.log(max(excess, 1)))
-            done = 1 - distances[-1] / max(*distances, 1e-9)
-            text = f"{point['sentences']:,} sentences, {state}"
-            progress.update(bar, description=text, total=1, completed=min(done, 0.999))
+    The way leads from the first check to the criterion, on a logarithmic scale.
+    """
 
-        yield watch
+    def distance(point: Point) -> float:
+        excess = (1 - point["gap_closed"]) / max(1 - gap_closed, 1e-9)
+        if error_share:
+            excess = max(excess, point["error_share"] / error_share)
+        return math.log(max(excess, 1))
+
+    last = curve[-1]
+    state = f"gap closed {last['gap_closed']:.1%} (goal {gap_closed:.0%})"
+    if error_share:
+        state = f"error {last['error_share']:.2%} (goal {100 * error_share:g}%)"
+    share = 1 - distance(last) / max(distance(curve[0]), distance(last), 1e-9)
+    return f"{last['sentences']:,} sentences, {state}", share

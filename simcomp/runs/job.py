@@ -21,6 +21,7 @@ from simcomp.runs.delivery import holding
 from simcomp.runs.folder import trouble
 from simcomp.runs.names import CONFIG, DYNAMICS, FAILED, INPUTS, SUMMARY, WEIGHTS
 from simcomp.runs.settings import RunSettings
+from simcomp.runs.wandb_session import warm_up
 
 OUTPUTS = (
     *(f"{name}.csv" for name in ("words", "regression", "sentences", "vectors", "curve")),
@@ -142,21 +143,29 @@ def _naming_originals(error: InputError, copies: Config, originals: Config) -> I
 
 
 def _complete(settings: RunSettings, job: Job) -> None:
+    warm_up(settings.wandb.model_dump())
     # These imports are slow, so they come after the folder is claimed.
-    from simcomp.report.display import say
-    from simcomp.report.progress import training_progress
+    from simcomp.core.progress import progress
+    from simcomp.report.progress import training_state
     from simcomp.runs.results import write_results
-    from simcomp.runs.tracking import log_run
+    from simcomp.runs.watching import Watcher
 
-    if not (job.folder / SUMMARY).exists():
-        goals = settings.train.gap_closed, settings.train.error_share
-        with training_progress(*goals, shown=not job.launch) as watch:
-            write_results(settings, job.folder, watch)
-    for name in (FAILED, LAUNCH):
-        (job.folder / name).unlink(missing_ok=True)
+    folder, watcher = job.folder, Watcher(job.folder, settings.wandb)
+    goals = settings.train.gap_closed, settings.train.error_share
+    title = f"Training {folder}" if job.launch else "Training"
     try:
-        log_run(job.folder, **settings.wandb.model_dump())
-    except Exception as error:  # the results are safe, whatever W&B does
-        reason = str(error).strip().partition("\n")[0]
-        advice = f"The results are complete; resume={job.folder} tries again."
-        say(f"W&B logging failed: {reason} {advice}", "yellow")
+        if not (folder / SUMMARY).exists():
+            with progress(title, bar=not job.launch) as update:
+
+                def watch(curve: list[dict[str, float]]) -> None:
+                    update(*training_state(curve, *goals))
+                    watcher.watch(curve)
+
+                write_results(settings, folder, watch)
+    except BaseException as error:
+        if not isinstance(error, InputError) or watcher.is_open:  # refused input is no crash
+            watcher.fail()
+        raise
+    for name in (FAILED, LAUNCH):
+        (folder / name).unlink(missing_ok=True)
+    watcher.finish()

@@ -14,19 +14,19 @@ def carry_out_all(jobs: list[Job], workers: int) -> None:
     finish, and then an error lists the failures."""
     from joblib import Parallel, delayed
     from joblib.externals.loky import get_reusable_executor
-    from rich.console import Console
-    from rich.progress import track
+
+    from simcomp.core.progress import counting
 
     targets = [str(v) for job in jobs for k, v in flat(job.config).items() if "_target_" in k]
     if len(jobs) == 1 or any(target.startswith("__main__.") for target in targets):
         workers = 1  # another process cannot import a class from a notebook
-    console = Console(stderr=True)
+    reasons = []
     try:
         done = Parallel(workers, return_as="generator", batch_size=1)(map(delayed(_try), jobs))
-        shown = console.is_terminal or console.is_jupyter
-        reasons = list(
-            track(done, "Runs", len(jobs), console=console, transient=True, disable=not shown)
-        )
+        with counting("Runs", len(jobs)) as advance:
+            for reason in done:
+                reasons.append(reason)
+                advance(1)
     finally:
         if workers != 1:  # idle workers would keep their memory, and code that is then edited
             get_reusable_executor(reuse=True).shutdown(wait=True, kill_workers=True)

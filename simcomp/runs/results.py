@@ -1,7 +1,6 @@
 """One run, from the world to the report. Everything after training can be redone from it."""
 
 import platform
-from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,6 @@ import torch
 from simcomp.core.defaults import defaults
 from simcomp.core.files import write_table
 from simcomp.network.steps import Comprehender, Steps
-from simcomp.network.training import Point
 from simcomp.report.run_report import run_report
 from simcomp.runs import overview
 from simcomp.runs.checkpoint import write_tensors
@@ -23,7 +21,7 @@ from simcomp.runs.materials import Materials
 from simcomp.runs.names import CONFIG, DYNAMICS, REPORT, WEIGHTS
 from simcomp.runs.networks import comprehender_of
 from simcomp.runs.settings import RunSettings
-from simcomp.runs.training import Trained, trained_network
+from simcomp.runs.training import Trained, Watch, trained_network
 from simcomp.runs.words import prefix_table
 from simcomp.simulation.formats.dispace import write_matrix
 from simcomp.simulation.space.fidelity import fidelity
@@ -33,7 +31,7 @@ from simcomp.stats.regression import regress
 PACKAGES = ("simcomp", "torch", "torchdiffeq", "numba", "numpy", "pandas", "statsmodels", "oxidd")
 
 
-def write_results(settings: RunSettings, folder: Path, watch: Callable[[Point], None]) -> None:
+def write_results(settings: RunSettings, folder: Path, watch: Watch) -> None:
     """Train a network, and fill `folder` with its results. `watch` gets the training curve."""
     materials = Materials(settings)
     words = len(materials.task.tree.vocabulary)

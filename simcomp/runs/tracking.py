@@ -1,10 +1,7 @@
-"""Weights & Biases: finished results go in, and runs come back out."""
+"""Weights & Biases: tables go in, and runs come back out. `watching` logs a run as it trains."""
 
 import os
-import secrets
-import shutil
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,48 +9,16 @@ import pandas as pd
 from omegaconf import OmegaConf
 
 from simcomp.core.defaults import defaults
-from simcomp.core.files import read_table, write_text
+from simcomp.core.files import write_text
 from simcomp.errors import InputError, nearest
 from simcomp.report.display import say
-from simcomp.runs.config import flat, read_config
+from simcomp.runs.config import flat
 from simcomp.runs.names import CONFIG, FAILED, SUMMARY
-from simcomp.runs.summary import read_summary
+from simcomp.runs.wandb_session import Session, as_json
 
 SCHEME = "wandb://"
 RECORD = "simcomp"  # among a W&B run's files, the folder that `regress` reads
 RECORDED = ("words.csv", CONFIG, SUMMARY)
-FITTED = ["coefficient", "r2_added", "share"]
-WORDING = ("prefix", "word", "sentence")  # columns that are text even if every word is a numeral
-
-
-def log_run(folder: Path, **wandb: Any) -> None:
-    """Logs the finished run in `folder`, unless it has been logged in this mode before.
-
-    `wandb` are the keys of conf/wandb/default.yaml. If W&B fails, its error is raised.
-    """
-    destination = _destination(wandb)
-    done = folder / "wandb" / f"logged-{destination['mode']}"
-    if destination["mode"] == "disabled" or done.exists():
-        return
-    words = _read(folder / "words.csv", "word")
-    regression = _read(folder / "regression.csv", "predictor")
-    curve = _read(folder / "curve.csv", "sentences")
-    with _start(folder, "run", read_config(folder), destination) as run:
-        run.define_metric("train/*", step_metric="train/sentences")
-        for point in curve.add_prefix("train/").to_dict("records"):
-            run.log(point)
-        results = _results(run, folder, {"words": words, "regression": regression})
-        for predictor in regression["predictor"].unique():
-            results[f"charts/time_by_{predictor}"] = _wandb().plot.scatter(
-                results["words"], predictor, "time", f"time by {predictor}"
-            )
-        run.log(results | metrics(read_summary(folder), regression))
-        record = Path(run.dir) / RECORD
-        record.mkdir()
-        for file in RECORDED:
-            copy = shutil.copy(folder / file, record)
-            run.save(copy, base_path=run.dir, policy="end", glob=False)
-    write_text("", done)
 
 
 def log_tables(
@@ -78,41 +43,71 @@ def log_tables(
     destination, folder = _destination(wandb), Path(folder).expanduser().resolve()
     if destination["mode"] == "disabled":
         return False
+    session = Session(lambda error: warn(error, "The results are complete."))
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with _start(folder, command, settings, destination) as run:
-            run.log(_results(run, folder, tables))
+        session.send("start", announce, options=options(folder, command, settings, destination))
+        session.send("log_results", **contents(folder, tables), numbers={}, charts={})
     except Exception as error:  # the results are safe, whatever W&B does
-        say(f"W&B logging failed: {_first_line(error)} The results are complete.", "yellow")
-        return False
-    return True
+        session.fail(error)
+    return session.close()
 
 
-def metrics(summary: dict[str, Any], regression: pd.DataFrame) -> dict[str, Any]:
-    """A run's single numbers, under names that do not depend on the order of its steps."""
-    found = {name: summary[name] for name in ("converged", "sentences_trained")}
-    for (subset, outcome), fit in regression.groupby(["subset", "outcome"]):
-        found[f"{subset}/{outcome}/r2"] = fit["r2_added"].sum(min_count=1)
-        for row in fit.to_dict("records"):
-            found |= {f"{subset}/{outcome}/{row['predictor']}/{name}": row[name] for name in FITTED}
-    return found | {f"seconds/{stage}": time for stage, time in summary["timings"].items()}
+def options(
+    folder: Path, command: str, config: Mapping[str, Any], destination: dict[str, Any]
+) -> dict[str, Any]:
+    """The arguments of `wandb.init` for the results of `command` in `folder`."""
+    if os.environ.get("WANDB_SWEEP_ID") and (folder.parent / "multirun.yaml").exists():
+        raise InputError("`wandb agent` would merge the jobs of -m into one run. Leave out -m.")
+    group = destination["group"]
+    return destination | {
+        "dir": folder,
+        "name": f"{group}/{folder.name}" if group else folder.name,
+        "job_type": command,
+        "config": flat({key: value for key, value in config.items() if key != "wandb"}),
+        "tags": destination["tags"] or None,  # [] would override WANDB_TAGS
+    }
+
+
+def contents(folder: Path, tables: Mapping[str, pd.DataFrame]) -> dict[str, Any]:
+    """The `tables`, and the folder's figures as `images`, in the form that W&B is sent."""
+    figures = sorted(folder.glob("figures/*.png"))
+    return {
+        "tables": {name: _table(frame) for name, frame in tables.items()},
+        "images": {f"figures/{figure.stem}": figure for figure in figures},
+    }
+
+
+def announce(address: str | None) -> None:
+    """Say where an online run can be watched."""
+    if address:
+        say(f"W&B: {address}")
+
+
+def warn(error: Exception, advice: str) -> None:
+    """Say in one line that W&B has failed."""
+    say(f"W&B logging failed: {_first_line(error)} {advice}", "yellow")
 
 
 def download(address: str, into: Path) -> None:
-    """Fetches the runs of wandb://ENTITY/PROJECT, or the one of wandb://ENTITY/PROJECT/RUN.
+    """Fetches the trained runs of wandb://ENTITY/PROJECT, or wandb://ENTITY/PROJECT/RUN.
 
     Each gets a folder under `into`, with the files that `regress` reads.
     """
     parts = address.removeprefix(SCHEME).strip("/").split("/")
     if len(parts) not in (2, 3) or not all(parts):
         raise InputError(f"{address}: write {SCHEME}ENTITY/PROJECT or {SCHEME}ENTITY/PROJECT/RUN.")
-    wandb, path = _wandb(), "/".join(parts)
+    os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
+    import wandb  # slow, so only now
+
     # W&B raises this while it fetches a further page of runs or files. It is no wandb.Error.
     from wandb.sdk.lib.service.service_connection import WandbApiFailedError
 
     try:
-        api = wandb.Api()
+        api, path = wandb.Api(), "/".join(parts)
         for run in api.runs(path) if len(parts) == 2 else [api.run(path)]:
+            if getattr(run, "job_type", None) not in (None, "run"):
+                continue  # such as the tables of an earlier `regress`
             (place := into / Path(run.id).name).mkdir()
             files = list(run.files([f"{RECORD}/{name}" for name in RECORDED]))
             if sum(file.size > 0 for file in files) < len(RECORDED):
@@ -125,14 +120,6 @@ def download(address: str, into: Path) -> None:
         raise InputError(
             f"{address}: {_first_line(error)} Check the address and `wandb login`."
         ) from None
-
-
-def _wandb() -> Any:
-    """The library, which is slow to import, with its error reporting off."""
-    os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
-    import wandb
-
-    return wandb
 
 
 def _first_line(error: Exception) -> str:
@@ -148,64 +135,7 @@ def _destination(given: dict[str, Any]) -> dict[str, Any]:
     return default | given
 
 
-def _start(
-    folder: Path, command: str, config: Mapping[str, Any], destination: dict[str, Any]
-) -> Any:
-    """A new W&B run. It is never one that is open already, or that WANDB_RUN_ID names."""
-    # An agent gives each trial an id, and W&B then accepts no other.
-    under_agent = bool(os.environ.get("WANDB_SWEEP_ID"))
-    if under_agent and (folder.parent / "multirun.yaml").exists():
-        raise InputError("`wandb agent` would merge the jobs of -m into one run. Leave out -m.")
-    wandb, group = _wandb(), destination["group"]
-    settings = wandb.Settings(
-        silent=destination["mode"] != "online",
-        console="off",
-        symlink=False,
-        disable_git=True,
-        save_code=False,
-        x_disable_stats=True,
-        x_disable_meta=True,
-        x_disable_machine_info=True,
-        x_save_requirements=False,
-        login_timeout=60,
-    )
-    shown = flat({key: value for key, value in config.items() if key != "wandb"})
-    return wandb.init(
-        dir=folder,
-        id=None if under_agent else secrets.token_hex(6),
-        reinit="create_new",
-        name=f"{group}/{folder.name}" if group else folder.name,
-        job_type=command,
-        config=shown,
-        settings=settings,
-        **destination | {"tags": destination["tags"] or None},  # [] would override WANDB_TAGS
-    )
-
-
-def _read(path: Path, known_column: str) -> pd.DataFrame:
-    """A table of a run, with numbers in every column that holds nothing else."""
-    table = read_table(path, [known_column])
-    frame = table.frame()
-    for name in frame.columns.difference(WORDING):
-        with suppress(InputError):
-            frame[name] = table.numbers(name)
-    return frame
-
-
-def _results(run: Any, folder: Path, tables: Mapping[str, pd.DataFrame]) -> dict[str, Any]:
-    """The tables and the folder's figures, as `run.log` takes them."""
-    results = {name: _table(run, name, frame) for name, frame in tables.items()}
-    for figure in folder.glob("figures/*.png"):
-        results[f"figures/{figure.stem}"] = _wandb().Image(str(figure))
-    return results
-
-
-def _table(run: Any, key: str, frame: pd.DataFrame) -> Any:
-    """A table as one of the run's own files. As an artifact it would be staged under an absolute
-    path, and an offline run would lose it on being moved."""
-    wandb = _wandb()
-    wandb.Table.MAX_ROWS = max(wandb.Table.MAX_ROWS, len(frame))
-    table = wandb.Table(columns=[str(name) for name in frame.columns])
-    table.data = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    table.bind_to_run(run, key, run.step)
-    return table
+def _table(frame: pd.DataFrame) -> dict[str, Any]:
+    rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+    text = as_json({"columns": [str(name) for name in frame.columns], "data": rows})
+    return {"text": text, "nrows": len(frame), "ncols": len(frame.columns)}

@@ -21,6 +21,8 @@ from simcomp.runs.settings import RunSettings
 
 CHECKPOINT_SECONDS = 1.0
 
+Watch = Callable[[list[Point]], None]  # takes the training curve so far
+
 
 class Trained(NamedTuple):
     """A `network` in float64, its `history`, and the `key` by which other runs can reuse it."""
@@ -68,7 +70,7 @@ def _origin(settings: RunSettings, key: str, folder: Path) -> Path | None:
 
 
 def trained_network(
-    settings: RunSettings, materials: Materials, folder: Path, watch: Callable[[Point], None]
+    settings: RunSettings, materials: Materials, folder: Path, watch: Watch
 ) -> Trained:
     """Train to the criterion, with checkpoints in `folder`. `watch` gets the curve as it grows."""
     task = materials.task
@@ -85,13 +87,14 @@ def trained_network(
             rule.load_state_dict(state)
     schedule, saved = _schedule(settings, len(task.weights)), -math.inf
     for _ in train(network, rule, task, history, schedule):
-        watch(history.curve[-1])
         if time.monotonic() - saved > CHECKPOINT_SECONDS:
             save_checkpoint(
                 folder, Checkpoint(network.state_dict(), history, rule.state_dict(), key)
             )
             saved = time.monotonic()
+        watch(history.curve)
     save_checkpoint(folder, Checkpoint(network.state_dict(), history, {}, key))
+    watch(history.curve)  # a network that is reused has not been through the loop
     converged = schedule.criterion.met(history.curve[-1])
     reused = str(origin) if origin and origin != folder else None
     return Trained(_checked(network, materials), history, converged, key, reused)

@@ -1,0 +1,132 @@
+"""A run on W&B: its curve as it trains, and then its results."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from simcomp.core.files import read_table, write_text
+from simcomp.errors import InputError
+from simcomp.network.training import Point
+from simcomp.runs.checkpoint import load_checkpoint
+from simcomp.runs.config import read_config
+from simcomp.runs.names import WEIGHTS
+from simcomp.runs.settings import WandbSettings
+from simcomp.runs.summary import read_summary
+from simcomp.runs.tracking import RECORD, RECORDED, announce, contents, options, warn
+from simcomp.runs.wandb_session import Session
+
+FITTED = ["coefficient", "r2_added", "share"]
+WORDING = ("prefix", "word", "sentence")  # columns that are text even if every word is a numeral
+CHART_ROWS = 10_000  # the site's charts draw no more, and would take the first
+
+
+class Watcher:
+    """Logs the run in `folder`, unless that is disabled or has been done in this mode.
+
+    None of its methods raises an error of W&B's: one line reports it, and logging stops.
+    """
+
+    def __init__(self, folder: Path, wandb: WandbSettings) -> None:
+        self._folder, self._wandb = folder, wandb
+        self._done = folder / "wandb" / f"logged-{wandb.mode}"
+        self._wanted = wandb.mode != "disabled" and not self._done.exists()
+        self._session: Session | None = None
+        self._checks = 0  # that have been sent
+
+    @property
+    def is_open(self) -> bool:
+        """Whether W&B has been told of the run."""
+        return self._session is not None
+
+    def watch(self, curve: Sequence[Point]) -> None:
+        """Log the new checks of the training `curve`. The first call opens the W&B run."""
+        if not self._wanted:
+            return
+        session = self._opened()
+        if checks := curve[self._checks :]:
+            session.send("log_checks", checks=checks)
+            self._checks = len(curve)
+
+    def finish(self) -> None:
+        """Log the results, which are in the folder, and close the W&B run."""
+        if not self._wanted:
+            return
+        folder, session = self._folder, self._opened()
+        with _reporting_to(session):
+            if not self._checks:  # it was trained before, and only its logging is left
+                curve = _read(folder / "curve.csv", "sentences").astype({"sentences": int})
+                self.watch(curve.to_dict("records"))
+            words = _read(folder / "words.csv", "word")
+            fits = _read(folder / "regression.csv", "predictor")
+            session.send(
+                "log_results",
+                numbers=metrics(read_summary(folder), fits),
+                charts={f"charts/time_by_{x}": _chart(words, x) for x in set(fits["predictor"])},
+                **contents(folder, {"words": words, "regression": fits}),
+            )
+            session.send("save", paths=[folder / name for name in RECORDED], into=RECORD)
+        if session.close():
+            with suppress(OSError):  # at worst, resuming logs the results again
+                write_text("", self._done)
+
+    def fail(self) -> None:
+        """Close the W&B run as failed."""
+        if self._wanted:
+            self._opened().close(failed=True)
+
+    def _opened(self) -> Session:
+        if self._session is None:
+            folder = self._folder
+            resume = shlex.quote(f"resume={folder}")
+            advice = f"No result is lost; once the run has ended, {resume} tries again."
+            self._session = Session(lambda error: warn(error, advice))
+            with _reporting_to(self._session):
+                self._session.send(
+                    "start_training",
+                    announce,
+                    options=options(folder, "run", read_config(folder), self._wandb.model_dump()),
+                    bookmark=folder / "wandb" / f"bookmark-{self._wandb.mode}.json",
+                    key=load_checkpoint(folder).key if (folder / WEIGHTS).exists() else None,
+                )
+        return self._session
+
+
+def metrics(summary: dict[str, Any], regression: pd.DataFrame) -> dict[str, Any]:
+    """A run's single numbers, under names that do not depend on the order of its steps."""
+    found = {name: summary[name] for name in ("converged", "sentences_trained")}
+    for (subset, outcome), fit in regression.groupby(["subset", "outcome"]):
+        found[f"{subset}/{outcome}/r2"] = fit["r2_added"].sum(min_count=1)
+        for row in fit.to_dict("records"):
+            found |= {f"{subset}/{outcome}/{row['predictor']}/{name}": row[name] for name in FITTED}
+    return found | {f"seconds/{stage}": time for stage, time in summary["timings"].items()}
+
+
+@contextmanager
+def _reporting_to(session: Session) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # the results are safe, whatever goes wrong in logging them
+        session.fail(error)
+
+
+def _chart(words: pd.DataFrame, predictor: str) -> dict[str, Any]:
+    """Time against `predictor`. Of too many words it takes a sample, and its title says so."""
+    points, title = words[[predictor, "time"]].dropna(), f"time by {predictor}"
+    if len(points) > CHART_ROWS:
+        title += f" (a random {CHART_ROWS:,} of {len(points):,} rows)"
+        points = points.sample(CHART_ROWS, random_state=0)
+    return {"columns": [predictor, "time"], "rows": points.to_numpy().tolist(), "title": title}
+
+
+def _read(path: Path, known_column: str) -> pd.DataFrame:
+    """A table of a run, with numbers in every column that holds nothing else."""
+    table = read_table(path, [known_column])
+    frame = table.frame()
+    for name in frame.columns.difference(WORDING):
+        with suppress(InputError):
+            frame[name] = table.numbers(name)
+    return frame
