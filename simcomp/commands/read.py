@@ -56,7 +56,7 @@ def main(config: dict[str, Any], folder: Path) -> None:
     given = _sentences(settings)
     is_experiment = "critical_position" in given.table
     if is_experiment:
-        stats.check_items(given, settings.factors)
+        stats.check_items(given, settings.factors, settings.context)
     model = _model(named, settings)
     words = model.read(given, settings.unit, settings.context)
     tables, unit = {"words": words}, settings.unit or model.unit
@@ -67,7 +67,8 @@ def main(config: dict[str, Any], folder: Path) -> None:
     for caveat in model.caveats(words):
         page.warning(caveat)
     if is_experiment:
-        result = stats.experiment(words, settings.outcomes or model.outcomes, settings.factors)
+        outcomes = settings.outcomes or model.outcomes
+        result = stats.experiment(words, outcomes, settings.factors, settings.context)
         experiment_sections(page, result)
         tables |= result._asdict()
     first = words[words["sentence_id"] <= SHOWN]

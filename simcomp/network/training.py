@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from simcomp.core.arrays import Ints, batches
+from simcomp.core.arrays import Ints
 from simcomp.errors import InputError
 from simcomp.network.forward import activations
 from simcomp.network.task import Task
@@ -66,10 +66,7 @@ class History:
         """Add the network's error as it is now to the curve."""
         with torch.random.fork_rng(devices=[]):  # looking must not change what training draws
             outputs = activations(network, task.tree).outputs.cpu().numpy()
-        targets, error = task.targets.astype(outputs.dtype), 0.0
-        for rows in batches(task.judged, 512):
-            miss = outputs[task.tree.ends[rows]] - targets[task.situation[rows]]
-            error += float(np.square(miss).sum())
+        error = task.error(outputs)
         if not math.isfinite(error):
             raise InputError("Training diverged. Lower the learning rate.")
         share = error / self.curve[0]["error"] if self.curve else 1.0

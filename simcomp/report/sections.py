@@ -10,7 +10,7 @@ from simcomp.report import published
 from simcomp.report.page import Page
 from simcomp.stats.regression import correlation_table as correlation_table
 
-COUNTED = ["atoms", "states", "vocabulary", "sentences", "situations", "prefixes"]
+COUNTED = ["atoms", "states", "vocabulary", "discourses", "sentences", "situations", "prefixes"]
 MAX_SPELT_OUT = 10**15  # a longer count is easier to read as a power of ten
 
 

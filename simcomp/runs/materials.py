@@ -114,7 +114,7 @@ class Materials:
 
     @cached_property
     def language(self) -> Language:
-        """Every sentence, with its weight and its situation."""
+        """Every sentence or discourse, with its weight and its situations."""
         settings = self.design.language
         if self.twin:
             return self.twin.language
@@ -122,7 +122,8 @@ class Materials:
             if self._mesh:
                 language = self._mesh.language
             elif settings.kind == "table":
-                language = Language.of(read_readings(str(settings.path), self.scope), self.logic)
+                rows = read_readings(str(settings.path), self.scope, settings.context)
+                language = Language.of(rows, self.logic)
             else:
                 language = self._from_rules(_source(settings, "language"))
             return language.biased(settings.length_bias)
@@ -172,8 +173,9 @@ class Materials:
     @cached_property
     def task(self) -> Task:
         """What a network has to learn."""
-        language, held = self.language, np.any(list(self.held_out.values()), axis=0)
-        weights = np.where(held, 0.0, language.weights)
+        language, weights = self.language, self.language.weights.copy()
+        for sentences in self.held_out.values():
+            weights[language.tree.paths_with(sentences)] = 0
         return Task(language.tree, weights, language.situation, self.situations)
 
     @cached_property

@@ -16,7 +16,9 @@ Step = Callable[[Record, Path], Record]
 
 
 def _config_1_to_2(config: Record, folder: Path) -> Record:
-    """The output settled, by the paper's dynamics."""
+    """The output settled, by the paper's dynamics. A table had no discourses."""
+    if config.get("language", {}).get("kind") == "table":
+        config = config | {"language": config["language"] | {"context": None}}
     paper = {"_target_": "simcomp.network.dynamics.LinearDynamics"}
     settling = {"layer": "output", "dynamics": paper, "path": None}
     return config | {"settling": config.get("settling", {}) | settling}

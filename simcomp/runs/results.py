@@ -73,12 +73,12 @@ def _measure(
     tables = {
         "words": prefix_table(steps, settings.measures.unit),
         "curve": pd.DataFrame(trained.history.curve),
-        "sentences": overview.sentence_table(materials).assign(drawn=drawn),
+        "sentences": overview.sentence_table(materials).assign(drawn=drawn[task.tree.path_of]),
     }
     if (world := materials.world) and (space := materials.space):
         tables["beliefs"] = fidelity(world, space)
         if groups := materials.held_out:
-            outputs = steps.layers["output"][task.tree.ends]
+            outputs = steps.layers["output"][task.tree.sentence_ends]
             tables["systematicity"] = systematicity(
                 world, space, materials.language, task.targets, groups, outputs
             )

@@ -33,11 +33,12 @@ def training_key(settings: RunSettings, materials: Materials) -> str:
     described = settings.seed, settings.train, settings.model.model_dump(exclude={"path"})
     digest = hashlib.sha256(repr(described).encode())
     tree = task.tree
-    arrays = [tree.word[tree.paths], tree.starts, task.weights, task.situation, task.targets]
+    arrays = [tree.word[tree.paths], tree.starts, task.weights, task.word_situation, task.targets]
     arrays += _weights(network)
     parts = network, getattr(rule, "optimizer", None)
     if not is_built_in(*parts):
-        rule.learn(np.random.default_rng(0).choice(task.judged, TRIAL * rule.batch_size), 0)
+        trained = tree.path_of[task.judged]
+        rule.learn(np.random.default_rng(0).choice(trained, TRIAL * rule.batch_size), 0)
         arrays += [*_weights(network), activations(network, tree).outputs.cpu().numpy()]
     for array in arrays:
         digest.update(array.tobytes())

@@ -27,6 +27,7 @@ class LanguageSettings(Settings):
     kind: Literal["rules", "table", "mesh", "none"] = "rules"
     path: str | None = None
     text: str | None = None
+    context: str | None = None
     length_bias: PositiveFloat = 1.0
     training: dict[Tunable, float | None] = Field(default={})
     published: Literal["frank"] | None = None
@@ -81,6 +82,8 @@ class Design(Settings):
         for name, part in (("world", self.world), ("language", self.language)):
             if part.kind != "none" and not (part.path or (part.text and part.kind == "rules")):
                 raise ValueError(f"{name}.path is required: add {name}.path=FILE to the command.")
+        if self.language.context and self.language.kind != "table":
+            raise ValueError("language.context names a column. It needs language=table.")
         if self.space.kind == "file" and not self.space.path:
             raise ValueError("space.path is required: add space.path=FILE to the command.")
         if self.world.kind == "none" and self.space.kind != "file" and self.language.kind != "mesh":

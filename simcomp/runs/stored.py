@@ -21,6 +21,7 @@ from simcomp.runs.folder import trouble
 from simcomp.runs.materials import Materials
 from simcomp.runs.names import CONFIG, DYNAMICS, INPUTS, WEIGHTS
 from simcomp.runs.networks import comprehender_of, in_float64, load_weights, new_network
+from simcomp.runs.overview import DISCOURSE
 from simcomp.runs.settings import FileSpace, Holdout, LanguageSettings, RunSettings
 from simcomp.runs.summary import checksum, read_summary
 from simcomp.simulation.language.tree import PrefixTree
@@ -29,6 +30,7 @@ from simcomp.simulation.prefixes import Simulation
 TEXT = {"prefix", "word", "sentence", "meaning", "held_out", "formula", "kind", "group"}
 TEXT |= {"competitors", "run", "subset", "outcome", "predictor"}
 COUNTS = {"position", "tokens", "sentences", "situation", "drawn", "step", "n", "rows_lost"}
+COUNTS |= {DISCOURSE}
 TRUTHS = {"possible", "meaning_trained"}
 WITNESSES = ("time", "s_online", "dh_online", "erp_hidden")  # these need only the network
 SAMPLED = 300  # prefixes checked where all the code is simcomp's; otherwise, every one
@@ -73,13 +75,14 @@ class StoredRun:
     def simulation(self) -> Simulation:
         """The language and the world, built again from the run's own files."""
         language, drawn = self.materials.language, self._checkpoint.history.drawn
-        if (language.tree.vocabulary, len(language.sentences)) != (self.vocabulary, len(drawn)):
+        if (language.tree.vocabulary, len(language.weights)) != (self.vocabulary, len(drawn)):
             raise InputError(f"{self.folder}: its language is not the one trained. Run it anew.")
         frequencies = drawn.astype(float)
         if self.settings.measures.frequencies == "exact":
             frequencies = language.weights
             if self.summary["held_out"]:
-                frequencies = frequencies * self.table("sentences")["held_out"].eq("").to_numpy()
+                held = self.table("sentences")["held_out"].ne("").to_numpy()
+                frequencies = np.where(language.tree.paths_with(held), 0.0, frequencies)
         return self.materials.simulation(frequencies, self.settings.measures.semantic_entropy)
 
     def _design(self) -> RunSettings:
@@ -89,7 +92,8 @@ class StoredRun:
             changes["space"] = FileSpace(kind="file", path=str(self.folder / "vectors.csv"))
         if self.settings.language.kind == "table":
             path = str(self.folder / "sentences.csv")
-            changes["language"] = LanguageSettings(kind="table", path=path)
+            context = DISCOURSE if "discourses" in self.summary else None
+            changes["language"] = LanguageSettings(kind="table", path=path, context=context)
         return self.settings.model_copy(update=changes)
 
     @property
@@ -97,7 +101,8 @@ class StoredRun:
         """Equal for runs with one world and language. An input's name tells its contents."""
         parts = self.settings.world, self.settings.language
         named = [(p.kind, Path(p.path or "").name, p.text) for p in parts]
-        return named, self.settings.language.length_bias, self.summary["states"] or self.folder
+        reading = self.settings.language.length_bias, self.settings.language.context
+        return named, reading, self.summary["states"] or self.folder
 
     def _refuse_edits(self) -> None:
         needed: tuple[str, ...] = (CONFIG, WEIGHTS, DYNAMICS, "vectors.csv", f"{INPUTS}/")

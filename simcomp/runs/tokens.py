@@ -1,6 +1,7 @@
 """Written texts as the words of a network's own language."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -8,9 +9,8 @@ from simcomp.core.arrays import Ints
 from simcomp.core.text import Sentence, Text
 from simcomp.errors import InputError, nearest
 from simcomp.grammars.tokens import Tokeniser
+from simcomp.simulation.language.language import MAX_DISCOURSE
 from simcomp.simulation.language.tree import PrefixTree
-
-MAX_TOKENS = 1_000  # in one text: ten sentences of the greatest length that a language may have
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,15 @@ class Vocabulary:
 
     def tokens(self, texts: list[Text]) -> Tokens:
         """Each text is one path through the tree, so the state carries over its sentences."""
-        paths, counts = [], list[int]()
+        discourses, counts = [], list[int]()
         for text in texts:
-            by_word = [tokens for sentence in text for tokens in self._split(sentence)]
-            paths.append(tuple(token for tokens in by_word for token in tokens))
-            counts += map(len, by_word)
-            if not 0 < len(paths[-1]) <= MAX_TOKENS:
-                raise InputError(f"{text[0].where}: a text must have 1 to {MAX_TOKENS:,} words.")
-        return Tokens(PrefixTree.of(paths, self.words), np.arange(len(counts)).repeat(counts))
+            split = [self._split(sentence) for sentence in text]
+            counts += (len(tokens) for by_word in split for tokens in by_word)
+            discourses.append(tuple(tuple(chain.from_iterable(by_word)) for by_word in split))
+            if not 0 < sum(map(len, discourses[-1])) <= MAX_DISCOURSE:
+                raise InputError(f"{text[0].where}: a text must have 1 to {MAX_DISCOURSE:,} words.")
+        tree = PrefixTree.of_discourses(discourses, self.words)
+        return Tokens(tree, np.arange(len(counts)).repeat(counts))
 
     def _split(self, sentence: Sentence) -> list[list[str]]:
         if self._known.issuperset(sentence.words):

@@ -18,6 +18,7 @@ from simcomp.runs.names import WEIGHTS
 from simcomp.runs.networks import comprehender_of, in_float64, initial_network, learning_rule
 from simcomp.runs.reuse import donor, training_key
 from simcomp.runs.settings import RunSettings
+from simcomp.simulation.language.tree import joined
 
 CHECKPOINT_SECONDS = 1.0
 
@@ -51,7 +52,7 @@ def _schedule(settings: RunSettings, sentences: int) -> Schedule:
 
 def _checked(network: nn.Module, materials: Materials) -> nn.Module:
     measured, task = in_float64(network), materials.task
-    sentences = materials.language.sentences
+    sentences = [joined(discourse) for discourse in materials.language.discourses]
     check_contract(measured, sentences, task.tree.vocabulary, task.targets.shape[1])
     return measured
 

@@ -65,7 +65,8 @@ def systematicity(
     held = np.any(list(groups.values()), axis=0)
     events = {language.situation[s]: language.meanings[s] for s in np.flatnonzero(held)}
     rivals = dict(zip(events, competitors(world, list(events.values())), strict=True))
-    trained, column = set(language.situation[~held]), {a: j for j, a in enumerate(space.atoms)}
+    tree, column = language.tree, {atom: j for j, atom in enumerate(space.atoms)}
+    trained = set(language.situation[~tree.paths_with(held)[tree.path_of]])
     rows = []
     for group, members in groups.items():
         for s in np.flatnonzero(members):
@@ -73,6 +74,6 @@ def systematicity(
                 vectors = np.vstack([situations[z], space.vectors.T[[column[a] for a in names]]])
                 described, *competing = comprehension(vectors, outputs[s, None])[0]
                 scores = described, np.mean(competing), described - np.mean(competing)
-                sentence = " ".join(language.sentences[s])
+                sentence = language.texts_so_far[s]
                 rows.append((group, sentence, z in trained, *scores, " | ".join(names)))
     return pd.DataFrame(rows, columns=COLUMNS)

@@ -30,10 +30,13 @@ class Experiment(NamedTuple):
     contrasts: pd.DataFrame
 
 
-def check_items(sentences: Sentences, factors: str | Sequence[str] | None = None) -> None:
+def check_items(
+    sentences: Sentences, factors: str | Sequence[str] | None = None, context: str | None = None
+) -> None:
     """Raise an `InputError` that names the line, unless `experiment` can analyse these items.
 
     A row with an empty `critical_position` is a filler, and needs no item, condition or factor.
+    So is a sentence that is only read with a critical one, by the column `context`.
     """
     factors = names(factors or defaults("read")["factors"])
     table, places = sentences.table, sentences.places
@@ -47,10 +50,13 @@ def check_items(sentences: Sentences, factors: str | Sequence[str] | None = None
                 f"{places[missing.argmax()]}: '{name}' is empty. Fill it in or, if this is a "
                 "filler, leave critical_position empty."
             )
-    if (forgotten := filler & table["condition"].isin(table["condition"][~filler])).any():
+    forgotten = filler & table["condition"].isin(table["condition"][~filler])
+    if context:
+        forgotten &= ~sentences.column(context).isin(table[context][~filler])
+    if forgotten.any():
         raise InputError(
             f"{places[forgotten.argmax()]}: 'critical_position' is empty. Fill it in or, if this "
-            "is a filler, give it a condition of its own."
+            "is a filler, give it a condition of its own. If it is a context, add context=COLUMN."
         )
     positions, lengths = _critical_positions(table), table["sentence"].str.split().str.len()
     if (outside := ~filler & ~(positions.between(1, lengths) & (positions % 1 == 0))).any():
@@ -63,6 +69,7 @@ def experiment(
     words: pd.DataFrame,
     outcomes: str | Sequence[str] | None = None,
     factors: str | Sequence[str] | None = None,
+    context: str | None = None,
 ) -> Experiment:
     """Condition means and contrasts at the critical words, with the runs as participants.
 
@@ -74,13 +81,15 @@ def experiment(
             `critical_position`.
         outcomes: The measures to analyse. By default, all of the model's.
         factors: The columns to cross. By default, `condition`.
+        context: What `read` was given for it.
     """
     factors = names(factors or defaults("read")["factors"])
     require(words, ["sentence", "position", "word", "sentence_id"], "A table of words needs")
     outcomes = names(outcomes or _measures(words))
     require(words, outcomes, "The outcomes need")
     sentences = words.drop_duplicates("sentence_id").reset_index(drop=True)
-    check_items(Sentences(sentences, [f"sentence {n}" for n in sentences["sentence_id"]]), factors)
+    places = [f"sentence {n}" for n in sentences["sentence_id"]]
+    check_items(Sentences(sentences, places), factors, context)
 
     items = words[words["position"] == _critical_positions(words)]
     items = items.assign(critical_position=items["position"]).reset_index(drop=True)

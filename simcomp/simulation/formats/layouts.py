@@ -78,12 +78,12 @@ def _events(path: Path) -> list[Vector]:
     vectors = []
     for item in read_items(path):
         where = f"{path}, line {item.line}"
-        if not item.words or len(item.inputs) != 1 or len(item.targets) != 1:
+        target = item.targets[0] if len(item.targets) == 1 else None
+        if not item.words or target is None:
             raise InputError(
                 f"{where}: an event needs a name, one input and one target. Give a set of "
                 "sentences as language.path."
             )
-        (target,) = item.targets
         vectors.append(_vector(" ".join(item.words), np.frombuffer(target), where))
     return vectors
 

@@ -1,10 +1,12 @@
-"""Mesh's training sets. An item is a sentence, with an input and a target for each word."""
+"""Mesh's training sets. An item is a sentence or a discourse, with an input and a target for
+each word."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,10 +16,11 @@ from simcomp.core.arrays import Floats
 from simcomp.core.files import read_lines, replacing
 from simcomp.core.text import composed
 from simcomp.errors import InputError
-from simcomp.simulation.language.language import MAX_SENTENCES, MAX_WORDS, Language
-from simcomp.simulation.language.tree import PrefixTree, Words
+from simcomp.simulation.language.language import MAX_DISCOURSE, MAX_SENTENCES, MAX_WORDS, Language
+from simcomp.simulation.language.tree import Discourse, PrefixTree, Words, joined
 
 MAX_LINE = 32_766  # characters that Mesh reads
+BOUNDARY = "####"  # between the sentences in an item's name, as dfs-tools writes it
 
 
 class MeshSet(NamedTuple):
@@ -35,7 +38,7 @@ class Item:
     line: int
     words: Words = ()
     inputs: list[bytes] = field(default_factory=list)
-    targets: set[bytes] = field(default_factory=set)
+    targets: list[bytes | None] = field(default_factory=list)  # one for each input
 
 
 def read_items(path: str | Path) -> Iterator[Item]:
@@ -63,8 +66,7 @@ def read_items(path: str | Path) -> Iterator[Item]:
             given, _, target = rest.partition("Target")
             try:
                 item.inputs.append(vector(given))
-                if target.strip():
-                    item.targets.add(vector(target))
+                item.targets.append(vector(target) if target.strip() else None)
             except ValueError:
                 raise InputError(
                     f"{path}, line {number}: only numbers may follow Input and Target."
@@ -78,47 +80,75 @@ def read_items(path: str | Path) -> Iterator[Item]:
     yield item
 
 
+def _discourse(item: Item, where: str) -> Discourse:
+    """The sentences in an item's name."""
+    runs = groupby(item.words, lambda word: word == BOUNDARY)
+    said = tuple(tuple(words) for is_boundary, words in runs if not is_boundary)
+    count = len(joined(said))
+    if not 0 < count == len(item.inputs) or max(map(len, said)) > MAX_WORDS:
+        raise InputError(
+            f"{where}: {count} words in the name and {len(item.inputs)} inputs. "
+            f"Name the item by its sentence, of at most {MAX_WORDS} words."
+        )
+    if count > MAX_DISCOURSE:
+        raise InputError(f"{where}: this discourse has over {MAX_DISCOURSE:,} words. Split it.")
+    return said
+
+
+def _targets(item: Item, said: Discourse, where: str) -> tuple[bytes, ...]:
+    """The target of each sentence of an item."""
+    by_word, found = iter(item.targets), []
+    for words in said:
+        given = set(filter(None, islice(by_word, len(words))))
+        if len(given) != 1:
+            raise InputError(
+                f"{where}: {len(given)} different targets in a sentence. Give it one, and put "
+                f"{BOUNDARY} between the sentences in the name."
+            )
+        found.append(target := given.pop())
+        if not 0 <= np.frombuffer(target).min() <= np.frombuffer(target).max() <= 1:
+            raise InputError(f"{where}: a target must be from 0 to 1.")
+    return tuple(found)
+
+
 def read_set(path: str | Path) -> MeshSet:
     """The contents of a set, in either of Mesh's forms.
 
-    A repeated item adds weight. A sentence with several targets means their disjunction.
+    A repeated item adds weight. Where its targets differ, a sentence means their disjunction.
     """
     inputs: dict[str, bytes] = {}
-    targets: dict[Words, dict[bytes, None]] = {}
-    weights: Counter[Words] = Counter()
+    targets: dict[Discourse, set[tuple[bytes, ...]]] = {}
+    weights: Counter[Discourse] = Counter()
     sizes: set[tuple[int, int]] = set()
     for item in read_items(path):
         where = f"{path}, line {item.line}"
-        if not 0 < len(item.words) == len(item.inputs) <= MAX_WORDS:
-            raise InputError(
-                f"{where}: {len(item.words)} words in the name and {len(item.inputs)} inputs. "
-                f"Name the item by its sentence, of at most {MAX_WORDS} words."
-            )
-        if len(item.targets) != 1:
-            raise InputError(f"{where}: {len(item.targets)} different targets. Give the item one.")
-        (target,) = item.targets
-        sizes |= {(len(given), len(target)) for given in item.inputs}
+        said = _discourse(item, where)
+        meant = _targets(item, said, where)
+        sizes |= {(len(given), len(target)) for given in item.inputs for target in meant}
         if len(sizes) > 1:
             raise InputError(f"{where}: a vector's length differs from the first. Complete it.")
-        if not 0 <= np.frombuffer(target).min() <= np.frombuffer(target).max() <= 1:
-            raise InputError(f"{where}: a target must be from 0 to 1.")
-        for word, given in zip(item.words, item.inputs, strict=True):
+        for word, given in zip(joined(said), item.inputs, strict=True):
             if inputs.setdefault(word, given) != given:
                 raise InputError(f"{where}: '{word}' has another input than before. Give it one.")
-        targets.setdefault(item.words, {})[target] = None
-        weights[item.words] += 1
-    sentences = sorted(targets)
-    if len(sentences) > MAX_SENTENCES:
+        targets.setdefault(said, set()).add(meant)
+        weights[said] += 1
+    discourses = sorted(targets)
+    if sum(map(len, discourses)) > MAX_SENTENCES:
         raise InputError(f"{path}: over {MAX_SENTENCES:,} sentences. Use fewer.")
     numbers: dict[tuple[bytes, ...], int] = {}
-    situation = [numbers.setdefault(tuple(sorted(targets[s])), len(numbers)) for s in sentences]
-    situations = np.zeros((len(numbers), len(np.frombuffer(target))))
+    situation = [
+        numbers.setdefault(tuple(sorted(set(readings))), len(numbers))
+        for said in discourses
+        for readings in zip(*targets[said], strict=True)
+    ]
+    situations = np.zeros((len(numbers), len(np.frombuffer(meant[0]))))
     for row, readings in zip(situations, numbers, strict=True):
         for reading in readings:
             row += np.frombuffer(reading) * (1 - row)  # a or b = a + b(1 − a)
-    tree, counts = PrefixTree.of(sentences), np.array([weights[s] for s in sentences], float)
+    tree = PrefixTree.of_discourses(discourses)
+    counts = np.array([weights[said] for said in discourses], float)
     words = np.array([np.frombuffer(inputs[word]) for word in tree.vocabulary])
-    return MeshSet(Language(sentences, counts, np.array(situation), tree), situations, words)
+    return MeshSet(Language(discourses, counts, np.array(situation), tree), situations, words)
 
 
 def write_set(contents: MeshSet, path: Path) -> bool:
@@ -140,10 +170,20 @@ def write_set(contents: MeshSet, path: Path) -> bool:
     for word in given:
         if '"' in word:
             raise InputError(f"Mesh cannot read the quotation mark in the word {word}. Rename it.")
+    if BOUNDARY in given:
+        raise InputError(f"In a set, {BOUNDARY} ends a sentence. Rename that word.")
+    situation = iter(language.situation)
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         file.write(f"Dimensions {inputs.shape[1]} {situations.shape[1]}\n\n")
-        for words, z, weight in zip(language.sentences, language.situation, weights, strict=True):
-            events = "".join(f"Input {given[word]} Target {targets[z]}\n" for word in words)
-            item = f'BeginItem\nName "{" ".join(words)}"\nMeta "situation {z}"\n{events}EndItem\n\n'
+        for said, weight in zip(language.discourses, weights, strict=True):
+            meant = list(islice(situation, len(said)))
+            name = f" {BOUNDARY} ".join(" ".join(words) for words in said)
+            meta = f" {BOUNDARY} ".join(f"situation {z}" for z in meant)
+            events = "".join(
+                f"Input {given[word]} Target {targets[z]}\n"
+                for words, z in zip(said, meant, strict=True)
+                for word in words
+            )
+            item = f'BeginItem\nName "{name}"\nMeta "{meta}"\n{events}EndItem\n\n'
             file.writelines([item] * (int(weight) if whole else 1))
     return whole

@@ -1,4 +1,4 @@
-"""Every sentence of a language's rules, with its meaning and weight."""
+"""Every sentence and discourse of a language's rules, with its meaning and weight."""
 
 from collections.abc import Callable, Iterator
 from itertools import product
@@ -6,10 +6,10 @@ from math import prod
 from typing import NamedTuple
 
 from simcomp.errors import InputError
-from simcomp.simulation.language.language import MAX_SENTENCES, MAX_WORDS, Reading
+from simcomp.simulation.language.language import MAX_DISCOURSE, MAX_SENTENCES, MAX_WORDS, Reading
 from simcomp.simulation.language.rules import START, Part, PhraseRule, PhraseRules
 from simcomp.simulation.language.tree import Words
-from simcomp.simulation.logic.formula import MAX_DEPTH, TRUE, Formula
+from simcomp.simulation.logic.formula import FALSE, MAX_DEPTH, TRUE, Formula, disjunction
 
 Meaning = Callable[..., Formula]  # of the category's parameters
 Within = tuple[str, ...]  # the enclosing categories that can recur here, sorted
@@ -56,15 +56,15 @@ def _passes_guards(rule: PhraseRule, parts: dict[str, Phrase]) -> bool:
     )
 
 
-def _combine(rule: PhraseRule, options: list[list[Phrase]]) -> Iterator[Phrase]:
-    labels = [item.label for item in rule.items if isinstance(item, Part)]
-    for chosen in product(*options):
-        parts = dict(zip(labels, chosen, strict=True))
-        if _passes_guards(rule, parts):
-            words: Words = ()
-            for item in rule.items:
-                words += parts[item.label].words if isinstance(item, Part) else (item,)
-            yield Phrase(words, _compose(rule, parts), rule.weight * prod(p.weight for p in chosen))
+def _combine(rule: PhraseRule, parts: dict[str, Phrase]) -> Phrase:
+    words: Words = ()
+    for item in rule.items:
+        words += parts[item.label].words if isinstance(item, Part) else (item,)
+    return Phrase(words, _compose(rule, parts), _weight(rule, parts))
+
+
+def _weight(rule: PhraseRule, parts: dict[str, Phrase]) -> float:
+    return rule.weight * prod(part.weight for part in parts.values())
 
 
 class _Expansion:
@@ -98,16 +98,25 @@ class _Expansion:
     def phrases(self, category: str, within: Within) -> Iterator[Phrase]:
         """One for each derivation of a category whose `size` has been taken."""
         for rule in self.rules[category]:
-            places = self._places(rule, (*within, category))
-            if not all(self._sizes[place] for place in places):
-                continue
-            for place in places:
-                if place not in self._built:
-                    self._built[place] = list(self.phrases(*place))
-            for phrase in _combine(rule, [self._built[place] for place in places]):
+            for parts in self.choices(rule, (*within, category)):
+                phrase = _combine(rule, parts)
                 if len(phrase.words) > MAX_WORDS:
                     raise self.error(f"a sentence has over {MAX_WORDS} words. Lower the depth.")
                 yield phrase
+
+    def choices(self, rule: PhraseRule, enclosing: Within) -> Iterator[dict[str, Phrase]]:
+        """Each way to fill the parts of a rule that passes its guards."""
+        places = self._places(rule, enclosing)
+        if not all(self._sizes[place] for place in places):
+            return
+        for place in places:
+            if place not in self._built:
+                self._built[place] = list(self.phrases(*place))
+        labels = [item.label for item in rule.items if isinstance(item, Part)]
+        for chosen in product(*(self._built[place] for place in places)):
+            parts = dict(zip(labels, chosen, strict=True))
+            if _passes_guards(rule, parts):
+                yield parts
 
     def _places(self, rule: PhraseRule, enclosing: Within) -> list[Place]:
         """The place of each of a rule's parts."""
@@ -129,18 +138,60 @@ class _Expansion:
         return self._below[category]
 
 
-def readings(rules: PhraseRules) -> Iterator[Reading]:
-    """A reading for each derivation of a sentence. It weighs the product of its rules' weights."""
-    expansion = _Expansion(rules)
-    if expansion.size(START, ()) > MAX_SENTENCES:
-        raise expansion.error(
-            f"over {MAX_SENTENCES:,} sentences. Lower the depth, or drop some options."
-        )
+def _sentences(expansion: _Expansion) -> Iterator[Reading]:
+    """Those that stand alone."""
     found = False
     for words, meaning, weight in expansion.phrases(START, ()):
         if not words:
             raise expansion.error(f"{START} can be empty. Make one of its parts obligatory.")
         found = True
-        yield Reading(words, meaning(), weight)
+        yield Reading((words,), (meaning(),), weight)
     if not found:
         raise expansion.error(f"no sentences. Give {START} a rule that ends in words.")
+
+
+def _told(discourse: PhraseRule, parts: dict[str, Phrase]) -> Formula:
+    """What these sentences of a discourse mean. The others are absent, and so are true."""
+    meaning = _compose(discourse, parts)()
+    if meaning.operator == "or":  # a referent that is still to come repeats each alternative
+        return disjunction(dict.fromkeys(meaning.operands))
+    return meaning
+
+
+def _discourses(expansion: _Expansion, rule: PhraseRule) -> Iterator[Reading]:
+    """Those of one statement."""
+    found = False
+    for parts in expansion.choices(rule, ()):
+        if _told(rule, parts) is FALSE:  # no referents fit all the sentences: "bob … she"
+            continue
+        for label, part in parts.items():
+            if not part.words:
+                raise expansion.error(f"{label} can be empty. Make one of its parts obligatory.")
+        said, filled = tuple(part.words for part in parts.values()), list(parts.items())
+        if sum(map(len, said)) > MAX_DISCOURSE:
+            raise expansion.error(f"a discourse has over {MAX_DISCOURSE:,} words. Shorten it.")
+        meanings = (_told(rule, dict(filled[: n + 1])) for n in range(len(filled)))
+        found = True
+        yield Reading(said, tuple(meanings), _weight(rule, parts))
+    if not found:
+        raise expansion.error(
+            f"the discourse '{' then '.join(rule.labels)}' has no sentences that agree. "
+            "Check its guards, and the tests on names in its rules."
+        )
+
+
+def readings(rules: PhraseRules) -> Iterator[Reading]:
+    """A reading for each derivation of a sentence or discourse. It weighs the product of its
+    rules' weights."""
+    expansion = _Expansion(rules)
+    total = expansion.size(START, ()) if START in rules.rules else 0
+    for rule in rules.discourses:
+        total += len(rule.items) * prod(expansion.size(c, ()) for c in _categories(rule))
+    if total > MAX_SENTENCES:
+        raise expansion.error(
+            f"over {MAX_SENTENCES:,} sentences. Lower the depth, or drop some options."
+        )
+    if START in rules.rules:
+        yield from _sentences(expansion)
+    for rule in rules.discourses:
+        yield from _discourses(expansion, rule)

@@ -19,7 +19,10 @@ MAX_GAPS = 5  # stars in a pattern; the time to match grows as a power of their 
 
 
 def matching(pattern: str, language: Language, where: str = "pattern") -> Bools:
-    """Which sentences match `pattern` whole: `*` is any words or none, `a|b` is either word."""
+    """Which sentences match `pattern` whole: `*` is any words or none, `a|b` is either word.
+
+    A sentence of a discourse may match alone, or together with all those before it.
+    """
     if pattern.split().count("*") > MAX_GAPS:
         raise InputError(f"{where}: over {MAX_GAPS} stars. Use fewer.")
     vocabulary, parts = language.tree.vocabulary, []
@@ -31,7 +34,8 @@ def matching(pattern: str, language: Language, where: str = "pattern") -> Bools:
                 raise InputError(f"{where}: '{word}' is not in the language.{hint}")
         parts.append(f"(?:{'|'.join(map(re.escape, options))}) " if options else r"(?:\S+ )*")
     fits = re.compile("".join(parts)).fullmatch
-    return np.array([fits(text + " ") is not None for text in language.texts])
+    forms = zip(language.texts, language.texts_so_far, strict=True)
+    return np.array([any(fits(text + " ") for text in set(texts)) for texts in forms])
 
 
 def read_holdout(
@@ -59,6 +63,6 @@ def read_holdout(
         if not picked.any():
             raise InputError(f"{table.where(row)}: no sentence matches. Change or remove the row.")
         groups[group] = groups.get(group, False) | picked
-    if np.any(list(groups.values()), axis=0).all():
+    if language.tree.paths_with(np.any(list(groups.values()), axis=0)).all():
         raise InputError(f"{path}: every sentence is held out. Leave some to train on.")
     return groups

@@ -1,4 +1,4 @@
-"""A language: sentences with weights, each describing one situation."""
+"""A language: sentences or discourses with weights. Each sentence describes one situation."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -10,32 +10,37 @@ import numpy as np
 
 from simcomp.core.arrays import Floats, Ints
 from simcomp.errors import InputError
-from simcomp.simulation.language.tree import PrefixTree, Words
+from simcomp.simulation.language.tree import Discourse, PrefixTree, Words, joined
 from simcomp.simulation.logic.compiler import Function, Logic
 from simcomp.simulation.logic.formula import Formula, disjunction
 
 MAX_SENTENCES = 500_000  # some 40 times Frank's language
 MAX_WORDS = 100  # in a sentence
+MAX_DISCOURSE = 1_000  # words in a discourse: ten sentences of the greatest length
 
 
 class Reading(NamedTuple):
-    """One way to understand a sentence: its words, what they then mean, and a weight."""
+    """One way to understand a discourse: its sentences, all that has been said by the end of
+    each, and a weight."""
 
-    words: Words
-    meaning: Formula
+    discourse: Discourse
+    meanings: tuple[Formula, ...]
     weight: float = 1.0
 
 
 @dataclass(frozen=True)
 class Language:
-    """All sentences, their weights and situations, and the tree of their prefixes.
+    """All discourses with their weights, their sentences' situations, and the tree of prefixes.
+
+    A sentence that stands alone is a discourse of one. In a longer one, a sentence's meaning
+    includes what came before it, so a sentence counts once for each discourse that has it.
 
     `situation` numbers each sentence's entry in `situations`. `ambiguous` has the readings of
-    each sentence with several that differ. Without formulas, the last three fields are empty.
+    each discourse with several that differ. Without formulas, the last three fields are empty.
     """
 
-    sentences: list[Words]  # sorted
-    weights: Floats
+    discourses: list[Discourse]  # sorted
+    weights: Floats  # of each discourse
     situation: Ints  # of each sentence
     tree: PrefixTree
     meanings: list[Formula] = field(default_factory=list)  # of each sentence
@@ -44,25 +49,34 @@ class Language:
 
     @classmethod
     def of(cls, readings: Iterable[Reading], logic: Logic) -> "Language":
-        """A sentence means the disjunction of its readings, and weighs their sum.
+        """A discourse weighs the sum of its readings, and each sentence means their disjunction.
 
         Sentences whose meanings are logically equivalent describe one situation.
         """
-        senses: dict[Words, dict[Function, Formula]] = {}
-        weights: dict[Words, float] = {}
-        for words, meaning, weight in readings:
-            senses.setdefault(words, {}).setdefault(logic.compile(meaning), meaning)
-            weights[words] = weights.get(words, 0.0) + weight
-        sentences = sorted(senses)
-        meanings = [disjunction(senses[words].values()) for words in sentences]
+        senses: dict[Discourse, dict[tuple[Function, ...], tuple[Formula, ...]]] = {}
+        weights: dict[Discourse, float] = {}
+        for said, meant, weight in readings:
+            senses.setdefault(said, {}).setdefault(tuple(map(logic.compile, meant)), meant)
+            weights[said] = weights.get(said, 0.0) + weight
+        discourses = sorted(senses)
+        meanings = [
+            disjunction(dict.fromkeys(of_one_sentence))
+            for said in discourses
+            for of_one_sentence in zip(*senses[said].values(), strict=True)
+        ]
         numbers: dict[Function, int] = {}
         situation = [numbers.setdefault(logic.compile(m), len(numbers)) for m in meanings]
-        ambiguous = {w: list(senses[w].values()) for w in sentences if len(senses[w]) > 1}
-        tree, weighed = PrefixTree.of(sentences), np.array([weights[w] for w in sentences])
-        return cls(sentences, weighed, np.array(situation), tree, meanings, [*numbers], ambiguous)
+        ambiguous = {
+            joined(said): [meant[-1] for meant in senses[said].values()]
+            for said in discourses
+            if len(senses[said]) > 1
+        }
+        tree = PrefixTree.of_discourses(discourses)
+        weighed = np.array([weights[said] for said in discourses])
+        return cls(discourses, weighed, np.array(situation), tree, meanings, [*numbers], ambiguous)
 
     def biased(self, length_bias: float) -> "Language":
-        """A copy with each weight times `length_bias` to the power of the sentence's length."""
+        """A copy with each weight times `length_bias` to the power of the number of words."""
         with np.errstate(over="ignore"):
             weights = self.weights * length_bias ** np.diff(self.tree.starts)
         if not (weights.min() > 0 and np.isfinite(weights.sum())):
@@ -70,9 +84,24 @@ class Language:
         return replace(self, weights=weights)
 
     @cached_property
+    def sentences(self) -> list[Words]:
+        """The sentences of each discourse in turn."""
+        return [words for discourse in self.discourses for words in discourse]
+
+    @property
+    def has_discourses(self) -> bool:
+        """Whether any sentence follows another."""
+        return len(self.situation) > len(self.discourses)
+
+    @cached_property
     def texts(self) -> list[str]:
         """Each sentence as one string, with spaces between its words."""
         return [" ".join(words) for words in self.sentences]
+
+    @cached_property
+    def texts_so_far(self) -> list[str]:
+        """Each sentence as one string, after the earlier ones of its discourse."""
+        return [self.tree.prefixes[node] for node in self.tree.sentence_ends]
 
     @cached_property
     def situations_by_prefix(self) -> tuple[list[tuple[int, ...]], Ints]:
@@ -82,7 +111,7 @@ class Language:
         """
         # Each distinct pair of a prefix and a situation, coded as one number and sorted by prefix.
         count = self.situation.max() + 1
-        pairs = np.unique(self.tree.paths * count + self.situation[self.tree.owners])
+        pairs = np.unique(self.tree.paths * count + self.situation[self.tree.sentence_at])
         ends = np.searchsorted(pairs, np.arange(len(self.tree) + 1) * count).tolist()
         members = (pairs % count).tolist()
         sets: dict[tuple[int, ...], int] = {}

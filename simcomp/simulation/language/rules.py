@@ -48,9 +48,13 @@ class PhraseRule:
 
 @dataclass(frozen=True)
 class PhraseRules:
-    """A language's rules by category, and the `name` of their text for messages."""
+    """A language's rules by category, and the `name` of their text for messages.
+
+    Each of the `discourses` is a rule whose parts are sentences.
+    """
 
     rules: dict[str, list[PhraseRule]]
+    discourses: list[PhraseRule]
     depth: int | None  # how often a category may occur within itself
     name: str
 
@@ -65,11 +69,15 @@ def read_rules(source: Source, scope: Scope) -> PhraseRules:
             declare(statement, scope, source)
     depth = _depth([statement for statement in statements if statement.data == "depth"], source)
     written = [statement for statement in statements if statement.data == "rule"]
+    told = [statement for statement in statements if statement.data == "discourse"]
     arity = _arities(written, source)
+    if arity.get(START) != 0 and (START in arity or not told):
+        raise InputError(f"{source.name}: needs a rule for sentences: {START} -> words => meaning")
     rules: dict[str, list[PhraseRule]] = {category: [] for category in arity}
     for statement in written:
         rules[statement.children[0]] += _rules(statement, arity, scope, source)
-    return PhraseRules(rules, depth, source.name)
+    discourses = [_discourse(statement, arity, scope, source) for statement in told]
+    return PhraseRules(rules, discourses, depth, source.name)
 
 
 def _depth(statements: list[Node], source: Source) -> int | None:
@@ -93,8 +101,6 @@ def _arities(statements: list[Node], source: Source) -> dict[str, int]:
             raise source.error(head, f"a category starts with a capital: {example}.")
         if arity.setdefault(str(head), len(parameters)) != len(parameters):
             raise source.error(head, f"'{head}' has {arity[head]} parameters in earlier rules.")
-    if arity.get(START) != 0:
-        raise InputError(f"{source.name}: needs a rule for sentences: {START} -> words => meaning")
     return arity
 
 
@@ -114,9 +120,11 @@ def _choices(items: list[Node | Token]) -> list[tuple[Token, ...]]:
     return [sum(choice, ()) for choice in product(*options)]
 
 
-def _variants(phrase: Node, arity: dict[str, int], source: Source) -> list[_Variant]:
-    """One for each distinct way to say a phrase."""
-    *items, guards, written_weight = phrase.children
+def _variants(
+    phrase: Node, items: list[Node | Token], arity: dict[str, int], source: Source
+) -> list[_Variant]:
+    """One for each distinct way to say the `items` of a phrase, or of a discourse."""
+    guards, written_weight = phrase.children[-2:]
     if len(list(phrase.find_data("optional"))) > MAX_OPTIONAL:
         raise source.error(phrase, f"over {MAX_OPTIONAL} optional parts. Split the rule.")
     weight = float(written_weight.children[0]) if written_weight.children else 1.0
@@ -145,7 +153,11 @@ def _rules(
     """All the ways to say one written rule. They share its meaning."""
     _, parameters, phrases, body = statement.children
     names = list(map(str, parameters.children))
-    variants = [each for phrase in phrases.children for each in _variants(phrase, arity, source)]
+    variants = [
+        variant
+        for phrase in phrases.children
+        for variant in _variants(phrase, phrase.children[:-2], arity, source)
+    ]
     items = (item for variant in variants for item in variant.items)
     parts = {item.label: arity[item.category] for item in items if isinstance(item, Part)}
     for name in names:
@@ -153,3 +165,19 @@ def _rules(
             raise source.error(statement, f"'{name}' is both a parameter and a part. Rename one.")
     meaning = translate(body, Context(scope, source, frozenset(names), parts))
     return [PhraseRule(*variant, names, list(parts), meaning) for variant in variants]
+
+
+def _discourse(statement: Node, arity: dict[str, int], scope: Scope, source: Source) -> PhraseRule:
+    """`some p in person: First(p) then Second(p)`. In its meaning, `then` is `and`."""
+    body = statement.children[0]
+    sentences = body.children[-1] if body.data == "some" else body
+    labels = [term.children[0] for term in sentences.children]
+    parts = {}
+    for label in labels:
+        if not isinstance(part := _item(label, arity, source), Part):
+            hint = nearest(label, arity) or " Write a rule for it."
+            raise source.error(label, f"a discourse lists categories, and '{label}' is none.{hint}")
+        parts[part.label] = arity[part.category]
+    (variant,) = _variants(statement, labels, arity, source)
+    meaning = translate(body, Context(scope, source, frozenset(), parts))
+    return PhraseRule(*variant, [], list(parts), meaning)

@@ -1,0 +1,3 @@
+kind: rules
+file: visit.language
+length_bias: 1.0

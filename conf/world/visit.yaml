@@ -1,0 +1,7 @@
+# @package _global_
+defaults:
+  - override /language: visit
+
+world:
+  kind: rules
+  file: visit.world
