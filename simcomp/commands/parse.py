@@ -16,7 +16,6 @@ from simcomp.grammars import GrammarModel
 from simcomp.pcfg import Parser
 from simcomp.report import parse_report as report
 from simcomp.report.page import Page
-from simcomp.report.read_report import glossary_section
 from simcomp.runs.settings import WandbSettings
 
 OUTPUTS = (
@@ -76,10 +75,8 @@ def main(config: dict[str, Any], folder: Path) -> None:
         tables["samples"] = model.sample(settings.samples, settings.seed).astype({"tree": str})
         report.samples_section(page, tables["samples"])
     categories = pd.DataFrame(grammar.entropies(unit).items(), columns=["category", "entropy"])
-    report.categories_section(page, categories, echo=not tables)
+    report.categories_section(page, categories, unit, echo=not tables)
     tables["categories"] = categories.assign(unit=unit)
-    if given is not None:
-        glossary_section(page, model.measures, unit)
 
     texts = {f"derived{grammar.suffix}": str(grammar)} if model.derived else {}
     facts = model.facts | facts | {"settings": config}

@@ -33,33 +33,29 @@ OVERLAY = (
 
 
 def _table(page: Page, table: pd.DataFrame, title: str, file: str, echo: bool = True) -> None:
-    """The page and the terminal each get the first rows, and are told where the others are."""
+    """The page and the terminal each get the first rows, and are told which `file` has them all."""
 
     def titled(most: int) -> str:
         if len(table) <= most:
             return title
-        return f"{title}: the first {most:,} of {len(table):,} rows; {file} has all"
+        return f"{title}: the first {most:,} of {len(table):,} rows; {file}.csv has all"
 
-    page.table(table.head(LISTED), titled(LISTED))
+    listed = shown = table.head(LISTED)
+    if "probability" in table:  # three digits, however small it is
+        shown = listed.assign(probability=[f"{p:#.3g}" for p in listed["probability"]])
+    page.table(shown, titled(LISTED), name=file, data=listed)
     if echo:
-        page.terminal(table.head(ECHOED), titled(ECHOED))
-
-
-def _short(derivations: pd.DataFrame) -> pd.DataFrame:
-    """Without trees, and with three digits of each probability, however small it is."""
-    digits = [f"{p:#.3g}" for p in derivations["probability"]]
-    return derivations.drop(columns="tree").assign(probability=digits)
+        page.terminal(shown.head(ECHOED), titled(ECHOED))
 
 
 def grammar_section(page: Page, model: GrammarModel, source: str, unit: Unit) -> None:
     """The size and entropy of the grammar that `source` names, and the remarks on its files."""
     grammar, facts = model.grammar, model.facts
     saved = f" It is saved as derived{grammar.suffix}." if model.derived else ""
-    page.text(
+    page.finding(
         f"{source}: {facts['rules']:,} rules, {facts['categories']:,} categories and "
         f"{facts['vocabulary']:,} words. The entropy of {grammar.start} is "
-        f"{grammar.entropies(unit)[grammar.start]:.3f} {unit}.{saved}",
-        echo=True,
+        f"{grammar.entropies(unit)[grammar.start]:.3f} {unit}.{saved}"
     )
     for remark in model.remarks:
         page.warning(remark)
@@ -73,7 +69,8 @@ def words_section(
     total, unfinished = len(given.table), len(faults_in(words))
     page.heading("Sentences")
     scored = f"Scored {total - unfinished:,} of {total:,} sentences to the end"
-    page.text(f"{scored}, in {unit}.", echo=True)
+    page.finding(f"{scored}, in {unit}.")
+    page.define(model.measures, unit)
     if is_overlay:
         page.warning(OVERLAY)
     for caveat in stand_ins(words):
@@ -85,17 +82,18 @@ def words_section(
         page.warning(f"The status column of words.csv marks {unfinished - len(faults):,} more.")
     for number, rows in words[words["sentence_number"] <= plots].groupby("sentence_number"):
         figure = profile(rows, unit, " (overlay)" if is_overlay else "")
-        page.figure(figure, rows["sentence"].iloc[0], name=f"sentence-{number}")
+        page.figure(figure, f"Sentence {number}. {rows['sentence'].iloc[0]}")
     if total > plots:
         page.text(f"The first {plots} are drawn; plots={total} draws them all.")
     shown = words[["sentence_number", "position", "word", *VALUES]]
-    _table(page, shown.rename(columns={"sentence_number": "sentence"}), "Each word", "words.csv")
+    _table(page, shown.rename(columns={"sentence_number": "sentence"}), "Each word", "words")
 
 
 def next_words_section(page: Page, options: pd.DataFrame, prefix: str) -> None:
     """The `options` that `model.next_words` gave for a prefix."""
     page.heading("Next words")
-    _table(page, options, f"Likeliest words after '{prefix}'", "next_words.csv")
+    title = f"Likeliest words after '{prefix}'" if prefix else "Likeliest first words"
+    _table(page, options, title, "next_words")
 
 
 def explanation_section(
@@ -107,11 +105,10 @@ def explanation_section(
         page.heading(f"What '{last['word']}' does")
         before = last["entropy"] + last["entropy_drop"]
         kept = math.exp(-last["surprisal"] / per_nat(last["unit"]))
-        page.text(
-            f"'{last['word']}' keeps derivations that had {kept:.3g} of the probability, and "
-            f"removes the rest. The entropy goes from {before:.3f} to {last['entropy']:.3f} "
-            f"{last['unit']}.",
-            echo=True,
+        page.finding(
+            f"'{last['word']}' keeps derivations that had {100 * kept:.3g}% of the probability, "
+            f"and removes the rest. The entropy goes from {before:.3f} to {last['entropy']:.3f} "
+            f"{last['unit']}."
         )
     else:
         page.heading("Derivations")
@@ -120,11 +117,11 @@ def explanation_section(
         columns = ["rank", "probability", "sentence", "removed", "number"]
         if len(prefix.split()) == len(words):  # no word has followed
             columns.remove("removed")
-        shown = _short(rows)[columns].rename(columns={"number": "tree"})
+        shown = rows[columns].rename(columns={"number": "tree"})
         when = f"after '{prefix}'" if prefix else "before any word"
         share = rows["probability"].sum()
-        title = f"Likeliest derivations {when} (together {share:.3g} of the probability)"
-        _table(page, shown, title, "derivations.csv")
+        title = f"Likeliest derivations {when} ({100 * share:.3g}% of the probability)"
+        _table(page, shown, title, "derivations")
     _trees(page, table, plots)
 
 
@@ -141,12 +138,12 @@ def _trees(page: Page, table: pd.DataFrame, plots: int) -> None:
     if any(node.label.startswith("::") for node in table["tree"].iloc[0].nodes()):
         page.text(LEXICON_KEY)
     for row in distinct.head(plots).sort_values("number").itertuples():
-        caption = f"Tree {row.number}: {row.sentence}{' (removed)' if row.removed else ''}"
+        caption = f"Tree {row.number}. {row.sentence}{' (removed)' if row.removed else ''}"
         if (size := len(list(row.tree.nodes()))) > LARGEST_TREE:
             page.text(f"{caption}. Its {size:,} nodes are too many to draw; see derivations.csv.")
         else:
             heard = len(row.prefix.split())
-            page.figure(draw_tree(row.tree, heard), caption, name=f"tree-{row.number}")
+            page.figure(draw_tree(row.tree, heard), caption)
     if len(distinct) > plots:
         page.text(f"{plots} of the trees are drawn; plots={len(distinct)} draws them all.")
 
@@ -154,10 +151,11 @@ def _trees(page: Page, table: pd.DataFrame, plots: int) -> None:
 def samples_section(page: Page, samples: pd.DataFrame) -> None:
     """What `model.sample` gave."""
     page.heading("Samples")
-    _table(page, _short(samples), "Sentences drawn at random", "samples.csv")
+    _table(page, samples.drop(columns="tree"), "Sentences drawn at random", "samples")
 
 
-def categories_section(page: Page, categories: pd.DataFrame, echo: bool) -> None:
+def categories_section(page: Page, categories: pd.DataFrame, unit: Unit, echo: bool) -> None:
     """Grenander's entropy of each category."""
     page.heading("Categories")
-    _table(page, categories, "Grenander's entropy of each category", "categories.csv", echo)
+    title = f"Grenander's entropy of each category, in {unit}"
+    _table(page, categories, title, "categories", echo)

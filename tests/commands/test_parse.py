@@ -129,8 +129,8 @@ def test_a_word_is_explained_with_trees(parse, capsys):
     assert list(derivations["removed"]) == [True, False, False]
     assert derivations["tree"][0].startswith("(S (NP (DT the) (NN horse)) (VP")
     kept = 2 ** -simcomp.load_grammar("garden_path").score(derivations["prefix"][2])["surprisal"][6]
-    assert f"'fell' keeps derivations that had {kept:.3g} of" in capsys.readouterr().out
-    assert "Tree 1: the horse raced past the barn (removed)" in (out / "report.html").read_text()
+    assert f"'fell' keeps derivations that had {100 * kept:.3g}% of" in capsys.readouterr().out
+    assert "Tree 1. the horse raced past the barn (removed)" in (out / "report.html").read_text()
 
 
 def test_a_lexicon_with_counts_is_saved_and_reads_back(tmp_path):
