@@ -55,4 +55,6 @@ def read_counts(source: str | Path | Mapping[str, float]) -> list[Counted]:
             fields = COMMENT.sub(" ", text).split()
             if fields and list(map(str.casefold, fields)) != HEADER:
                 rows.append((line, fields[0], " ".join(fields[1:])))
+    if not rows:
+        raise InputError(f"{source}: no sentences. Write one on each line: 12 the boy sleeps")
     return [_counted(count, text, str(source), f"line {line}") for line, count, text in rows]

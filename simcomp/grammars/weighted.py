@@ -8,6 +8,7 @@ from typing import ClassVar
 from simcomp.core.units import Unit, per_nat
 from simcomp.grammars.grenander import Rewriting, reachable
 
+MAX_WEIGHT = 1e300  # so that a category's weights have a sum
 ROUNDING = 1e-9  # a sum of weights this close to 1 is not worth reporting
 
 

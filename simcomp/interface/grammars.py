@@ -8,6 +8,7 @@ from simcomp import grammars
 from simcomp.core.defaults import defaults
 from simcomp.core.files import read_text
 from simcomp.core.paths import CONF
+from simcomp.core.text import composed
 from simcomp.errors import InputError
 from simcomp.grammars import MCFG, GrammarModel, MCFGParser, Productions
 from simcomp.grammars.mcfg.notation import has_components, has_weights
@@ -53,7 +54,7 @@ def _productions(kind: Kind, text: str, source: str) -> Productions:
     if kind == "lexicon":
         return grammars.translate(grammars.parse_lexicon(text, source))
     if kind == "cfg" and has_weights(text):
-        grammar = parse_grammar(text, source)
+        grammar = parse_grammar(composed(text), source)  # as the counted sentences are
         return Productions(as_productions(grammar.rules), grammar.start, source)
     return grammars.parse_productions(text, source)
 

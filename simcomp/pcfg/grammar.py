@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from simcomp.errors import InputError, nearest
 from simcomp.grammars.grenander import grenander
 from simcomp.grammars.messages import listing
-from simcomp.grammars.weighted import WeightedGrammar, off_scale
+from simcomp.grammars.weighted import MAX_WEIGHT, WeightedGrammar, off_scale
 from simcomp.pcfg.rules import Rule, Word, by_head
 
 # Each is over twice what a million tokens of trees give, with parents on the tags too.
 MAX_RULES = 500_000
 MAX_CATEGORIES = 20_000
-MAX_WEIGHT = 1e300  # so that a category's weights have a sum
 
 
 def _refuse_malformed(rules: list[Rule]) -> None:

@@ -18,6 +18,7 @@ from simcomp.pcfg import read_grammar
 from tests.helpers import command, summary, table
 
 DEFAULTS = {**defaults("grammar"), **defaults("treebank"), **defaults("parse")}
+DEFAULTS["wandb"] = defaults("wandb/default") | {"mode": "disabled"}
 
 
 @pytest.fixture

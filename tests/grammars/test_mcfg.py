@@ -109,6 +109,15 @@ def test_a_long_sentence_does_not_underflow():
     assert words["surprisal"].sum() == pytest.approx(-200 * math.log2(rare) - math.log2(1 - rare))
 
 
+def test_entropy_stays_exact_up_to_its_limit():
+    parser = model('1 S --> A [0,0;0,1]\n1 A --> A A [0,0;1,0][0,1;1,1]\n1.0015 A --> ["a"]["b"]')
+    entropy = parser.grammar.entropies("nats")["S"]
+    assert entropy > 900
+    assert parser.score("a", unit="nats")["entropy"][0] == pytest.approx(entropy, abs=1e-6)
+    with pytest.raises(InputError, match=r"S \(line 2\) is over 1,000 nats"):
+        model('1.00001 S --> "a"\n1 S --> S S [1,0;0,0]').score("a")
+
+
 def test_a_sentence_does_not_depend_on_what_was_read_before():
     parser, sentences = model(COPY), ["a b a b", "a b b", "a x", "b", "a b a a b a"]
     together = parser.score(sentences, end=True)[VALUES]

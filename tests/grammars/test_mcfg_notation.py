@@ -52,6 +52,12 @@ def test_a_grammar_reads_back(seed):
     assert again.entropies() == pytest.approx(grammar.entropies(), rel=1e-14)
 
 
+def test_words_with_quotes_and_accents_read_back():
+    grammar = MCFG(parse_productions("""1 S --> "it's" '"' “a'b"c” ‘Jo\u0308rg’"""))
+    assert grammar.words == ['"', "J\xf6rg", "a'b\"c", "it's"]
+    assert parse_productions(str(grammar)).rules == grammar.rules
+
+
 PAIR = '\n1 A --> ["a"]["b"]'
 
 
@@ -74,6 +80,8 @@ PAIR = '\n1 A --> ["a"]["b"]'
         ("(* nothing *)", "no rules"),
         ('2 S --> "a"\n3 S --> S S [1,0;0,0]', r"from S \(line 2\) need not end"),
         ('1 S --> "a"\n1 S --> S S [1,0;0,0]', r"entropy of S \(line 2\) is infinite"),
+        ('1e200 S --> "a"\n1e-200 S --> "b"', "line 2: .* too unlikely for floating point"),
+        ('1e308 S --> "a"\n1e308 S --> "b"', "line 1: .* finite"),
         ('1 S --> S [0,0;"a"]', r"no derivation from S \(line 1\) ever ends"),
         ('1 S --> "a"\n1 A --> ' + "[]" * 31, "line 2: .* from 1 to 30 components"),
         ("1 S --> " + '"a" ' * 201, "line 1: .* limit of 200 pieces"),

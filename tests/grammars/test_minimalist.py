@@ -234,6 +234,7 @@ def test_unchecked_features_and_idle_entries_are_named(tmp_path):
         ("x :: = D C", "line 1: '=' is no feature"),
         ("x :: C\n=A >> C", "line 2: >> needs a category on each side"),
         ("[x]::[c].\n\n[y]::[c]\n[z]::[c].", "line 3: not an entry"),
+        ("[x]::[c].\n[don't]::[c].\n[y]::[c].", r"line 2: not an entry: .\[don't"),
         ("[x]::[c].\nshell('ls').", "line 2: not an entry"),
         ("x :: " + "=C " * 30 + "C", "line 1: the limit is 30 features"),
         ("x :: C\ny :: =C =C =C C\nz :: =C =C =C =C C", r"\(lines 2, 3\) need not end"),

@@ -1,13 +1,12 @@
 """A weighted MCFG that is known to be sound."""
 
-import math
 from collections import Counter
 
 from simcomp.errors import InputError, nearest
 from simcomp.grammars.grenander import grenander
 from simcomp.grammars.mcfg.productions import Production, Productions, totals, with_probabilities
 from simcomp.grammars.messages import at_lines, listing, place
-from simcomp.grammars.weighted import WeightedGrammar, off_scale
+from simcomp.grammars.weighted import MAX_WEIGHT, WeightedGrammar, off_scale
 
 START = "S"  # the start symbol of CCPC's grammars
 MAX_RULES = 200_000  # CCPC's largest lexicon gives a third as many
@@ -34,7 +33,7 @@ def _fault_in_pieces(rule: Production, widths: dict[str, int]) -> str | None:
 
 
 def _fault(rule: Production, first: dict[str, Production], widths: dict[str, int]) -> str | None:
-    if not 0 <= rule.weight < math.inf:
+    if not 0 <= rule.weight < MAX_WEIGHT:
         return "needs a weight that is finite and not negative."
     if not 0 < len(rule.components) <= MAX_COMPONENTS:
         return f"needs from 1 to {MAX_COMPONENTS} components."
@@ -48,7 +47,9 @@ def _fault(rule: Production, first: dict[str, Production], widths: dict[str, int
     for child in rule.children:
         if child not in widths:
             hint = nearest(child, widths)
-            return f"uses {child}, which has no rules. Add some, or put a word in quotes.{hint}"
+            return (
+                f"uses {child[:100]}, which has no rules. Add some, or put a word in quotes.{hint}"
+            )
     return _fault_in_pieces(rule, widths)
 
 
@@ -95,13 +96,18 @@ class MCFG(WeightedGrammar):
         rules, self.start, self.source, self.remarks = given
         self.rescaled = off_scale(totals(rules))
         self.rules = with_probabilities(rules)
+        if vanished := [rule for rule in self.rules if rule.weight == 0]:
+            where = place(self.source, vanished[0].lines)
+            raise InputError(
+                f"{where}: {vanished[0]} is too unlikely for floating point. Raise it."
+            )
         self.words = sorted({word for rule in rules for word in rule.words})
         try:
-            self._entropies = grenander(self.rules, self._describe)
+            self._entropies = grenander(self.rules, self.describe)
         except InputError as error:
             raise InputError(f"{self.source}: {error}") from None
 
-    def _describe(self, names: list[str]) -> str:
+    def describe(self, names: list[str]) -> str:
         """Categories of a recursion, with the lines of the rules that lead back into it."""
         among = set(names)
         recursive = [r for r in self.rules if r.head in among and among.intersection(r.children)]

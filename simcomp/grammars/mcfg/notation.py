@@ -7,6 +7,7 @@
 import re
 from collections.abc import Iterator
 
+from simcomp.core.text import composed
 from simcomp.errors import InputError
 from simcomp.grammars.mcfg.grammar import MAX_RULES, START, refuse_malformed
 from simcomp.grammars.mcfg.productions import (
@@ -19,7 +20,7 @@ from simcomp.grammars.mcfg.productions import (
 
 NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 ARROW = r"(?:--?>|→)"
-QUOTED = r""""[^"\n]*"|'[^'\n]*'"""
+QUOTED = r""""[^"\n]*"|'[^'\n]*'|“[^”\n]*”|‘[^’\n]*’"""
 PIECE = re.compile(rf"(\d{{1,9}})\s*,\s*(\d{{1,9}})|({QUOTED})")
 BRACKET = rf"\[\s*(?:(?:\d+\s*,\s*\d+|{QUOTED})\s*(?:;\s*|(?=\])))*\]"
 
@@ -69,7 +70,7 @@ def _production(head: str, tokens: list[re.Match[str]], weight: float) -> Produc
         name = token["name"]
         if token["word"]:
             body += [(word, True) for word in token[0][1:-1].split()]
-        elif name and (name[0] in "[\"'" or re.fullmatch(ARROW, name)):
+        elif name and (name[0] in "[\"'“‘" or re.fullmatch(ARROW, name)):
             raise InputError(f"cannot read {name[:40]}. Write a rule like A --> B C [0,0;1,0].")
         elif name and name != EMPTY:
             body.append((name, False))
@@ -113,7 +114,7 @@ def parse_productions(text: str, source: str = "grammar") -> Productions:
     """
     rules: list[Production] = []
     start, weighted = None, None
-    for number, line in _lines(text):
+    for number, line in _lines(composed(text)):
         try:
             if directive := DIRECTIVE.fullmatch(line):
                 start = directive[1]

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from simcomp.core.arrays import Floats
+from simcomp.errors import InputError
 from simcomp.grammars.chart import Prefix, advance
 from simcomp.grammars.mcfg.chart import MCFGChart
 from simcomp.grammars.mcfg.grammar import MCFG
@@ -13,6 +14,8 @@ from simcomp.grammars.memory import without_collection
 from simcomp.grammars.model import GrammarModel
 
 LONGEST_ENDING = 8  # letters
+# Nats. The chart's rounding error can grow with the cube of the entropy, and is here about 1e-7.
+MAX_ENTROPY = 1000
 
 
 def _stems(written: str) -> list[str]:
@@ -61,6 +64,12 @@ class MCFGParser(GrammarModel):
 
     @cached_property
     def _chart(self) -> MCFGChart:
+        entropies = self.grammar.entropies("nats")
+        if vast := [name for name, nats in entropies.items() if nats > MAX_ENTROPY]:
+            raise InputError(
+                f"{self.grammar.source}: the entropy of {self.grammar.describe(vast)} is over "
+                f"{MAX_ENTROPY:,} nats, which is the limit. Give the recursive rules less weight."
+            )
         probabilities = np.array([rule.weight for rule in self.grammar.rules])
         return MCFGChart(self._derivations.graph, probabilities)
 

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from simcomp.grammars.grenander import grounded, reachable
 
+QUOTES = ('""', "''", "“”", "‘’")  # a word is written in the first pair that it does not hold
+
 Piece = tuple[int, int] | str  # a child and one of its components, counted from 0; or a word
 Component = tuple[Piece, ...]
 
@@ -54,7 +56,8 @@ class Productions(NamedTuple):
 
 def _written(piece: Piece) -> str:
     if isinstance(piece, str):
-        return f"'{piece}'" if '"' in piece else f'"{piece}"'
+        opening, closing = next((pair for pair in QUOTES if pair[1] not in piece), QUOTES[-1])
+        return f"{opening}{piece}{closing}"
     return f"{piece[0]},{piece[1]}"
 
 

@@ -18,7 +18,7 @@ EMPTY = ("ε", "ϵ", "∅", '""', "''", "[]")
 
 QUOTED = r"'(?:[^'\\\n]|\\.|'')*'"
 PROLOG_COMMENT = re.compile(rf"({QUOTED})|%[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-PROLOG_TERM = re.compile(rf"(?:{QUOTED}|[^.'])+(?:\.|$)|\S")
+PROLOG_TERM = re.compile(rf"(?=\S)(?:{QUOTED}|[^.])*\.?")  # up to a full stop outside quotes
 PROLOG_LIST = rf"\[((?:{QUOTED}|[^\]'])*)\]"
 PROLOG_STATEMENT = re.compile(rf"{PROLOG_LIST}\s*(::|>>|<<)\s*{PROLOG_LIST}\s*\.")
 PROLOG_START = re.compile(rf"startCategory\(\s*({QUOTED}|[^\s)']+)\s*\)\s*\.")
@@ -42,17 +42,16 @@ def _members(prolog_list: str) -> list[str]:
 
 def _prolog(text: str) -> Iterator[Statement]:
     text = PROLOG_COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
-    line = 1
+    line, counted = 1, 0  # the line at that place in the text
     for match in PROLOG_TERM.finditer(text):
-        gap, term = match[0].removesuffix(match[0].lstrip()), match[0].strip()
-        first = line + gap.count("\n")
-        line += match[0].count("\n")
+        line += text.count("\n", counted, match.start())
+        counted, term = match.start(), match[0].strip()
         if statement := PROLOG_STATEMENT.fullmatch(term):
-            yield first, _members(statement[1]), statement[2], _members(statement[3])
+            yield line, _members(statement[1]), statement[2], _members(statement[3])
         elif start := PROLOG_START.fullmatch(term):
-            yield first, [], "start", [_unquoted(start[1])]
-        elif term and not term.startswith((":-", "showParse")):  # these are for Prolog itself
-            yield first, [term], "?", ["[who]::[='N','D',-wh]. with its full stop"]
+            yield line, [], "start", [_unquoted(start[1])]
+        elif not term.startswith((":-", "showParse")):  # these are for Prolog itself
+            yield line, [term], "?", ["[who]::[='N','D',-wh]. with its full stop"]
 
 
 def _textbook(text: str) -> Iterator[Statement]:
