@@ -8,7 +8,7 @@ from simcomp.core.arrays import Ints
 from simcomp.grammars.linear import Indices, Steps, closure
 from simcomp.grammars.semiring import Weights
 from simcomp.pcfg.binary import Binary, empty_weights, passing
-from simcomp.pcfg.lexicon import Lexicon
+from simcomp.pcfg.lexicon import Lexicon, least
 
 
 class Runs(NamedTuple):
@@ -61,10 +61,6 @@ def _bounds(owners: Ints, count: int) -> Indices:
     return np.searchsorted(owners, np.arange(count + 1)).astype(np.uint32)
 
 
-def _least(*weights: Weights) -> float:
-    return min(float(abs(own).min(initial=1, where=own != 0)) for own in weights)
-
-
 def lay_out(rules: Binary) -> Layout:
     """Sort the rules, and solve for empty derivations, unary chains and left corners."""
     empty, size = empty_weights(rules), len(rules.total)
@@ -86,9 +82,9 @@ def lay_out(rules: Binary) -> Layout:
     lexicon = rules.lexicon
     closures = phrases.unary.weight, phrases.corner.weight
     solved = min(
-        _least(rules.weight, *closures),
-        _least(empty) ** 2,  # a rule has up to two empty children
-        _least(lexicon.listed.data) * _least(lexicon.lists.data),
+        least(rules.weight, *closures),
+        least(empty) ** 2,  # a rule has up to two empty children
+        lexicon.least_listed,
     )
-    least = min(solved, _least(lexicon.direct.data))
-    return Layout(phrases, lexicon, size, complex(empty[rules.start]), least, solved)
+    smallest = min(solved, least(lexicon.direct.data))
+    return Layout(phrases, lexicon, size, complex(empty[rules.start]), smallest, solved)

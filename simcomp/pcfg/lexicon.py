@@ -23,6 +23,7 @@ class Lexicon(NamedTuple):
     direct: sparse.csr_array  # word × symbol
     listed: sparse.csr_array  # word × list
     lists: sparse.csr_array  # list × symbol
+    least_listed: float  # no way through the lists weighs less, even if it was rounded to 0
 
     def tags(self, word: int) -> Weights:
         """The weight with which each symbol gives this word."""
@@ -76,5 +77,11 @@ def make_lexicon(
     weights = weight_of(np.array([rule.weight for rule in rules] + [1.0] * len(inner)))
     table = sparse.csr_array((weights, (rows, columns)), shape=(len(children), len(heads)))
     n = len(lists)
-    nested, tagged = table[:n, :n], table[:n, n:]
-    return Lexicon(direct=table[n:, n:], listed=table[n:, :n], lists=tagged + nested @ tagged)
+    listed, nested, tagged = table[n:, :n], table[:n, :n], table[:n, n:]
+    least_listed = least(listed.data) * least(nested.data) * least(tagged.data)
+    return Lexicon(table[n:, n:], listed, tagged + nested @ tagged, least_listed)
+
+
+def least(*weights: Weights) -> float:
+    """The smallest of these weights that is not 0, or 1 if there is none."""
+    return min(float(abs(own).min(initial=1, where=own != 0)) for own in weights)

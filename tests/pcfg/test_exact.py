@@ -220,6 +220,17 @@ def test_extreme_weights_are_right_or_refused(p, either_long_double):
         assert words["entropy"].iloc[-1] == pytest.approx(0, abs=1e-8)
 
 
+@pytest.mark.parametrize("p", [1e-60, 1e-160, 1e-200])
+def test_extreme_weights_in_word_lists_are_right_or_refused(p):
+    parser = Parser(parse_grammar(f"S -> 'a' [1] | A [{p}]\nA -> 'c' [1] | B [{p}]\nB -> 'b' [1]"))
+    assert parser.score("a")["surprisal"].tolist() == pytest.approx([0])
+    if p > 1e-100:
+        assert parser.score("b")["surprisal"].tolist() == pytest.approx([-2 * math.log2(p)])
+    else:
+        with pytest.raises(InputError, match="floating point"):
+            parser.score("b")
+
+
 def test_extreme_weights_do_not_hinder_the_likely_sentences():
     parser = Parser(parse_grammar(extreme(1e-200)[0][0]))
     assert parser.score("x", end=True)["surprisal"].tolist() == [0, 0]
