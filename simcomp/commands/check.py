@@ -6,6 +6,8 @@ from typing import Any
 import simcomp
 from simcomp.commands.output import deliver
 from simcomp.report.check_report import check_report
+from simcomp.runs.config import scientific
+from simcomp.runs.description import describe
 
 TABLES = ("priors", "beliefs", "queries", "sentences", "ambiguous")
 OUTPUTS = tuple(f"{name}.csv" for name in TABLES)
@@ -15,4 +17,6 @@ def main(config: dict[str, Any], folder: Path) -> None:
     """Diagnose what `config` names, and write the findings to `folder`."""
     found = simcomp.diagnose(config)
     tables = {name: getattr(found, name) for name in TABLES}
-    deliver(folder, "check", None, tables, check_report(found.facts, tables), **found.facts)
+    design = {key: value for key, value in config.items() if key not in ("query", "queries")}
+    page = check_report(found.facts, tables, describe([scientific(design)], [config["seed"]]))
+    deliver(folder, "check", None, tables, page, **found.facts)

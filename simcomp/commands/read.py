@@ -14,13 +14,11 @@ from simcomp.core.settings import Names, Settings
 from simcomp.core.text import Sentences
 from simcomp.core.units import Unit
 from simcomp.errors import InputError, nearest
-from simcomp.report.experiment import experiment_sections
 from simcomp.report.page import Page
-from simcomp.report.read_report import glossary_section, network_sections, sentence_sections
+from simcomp.report.read_report import SHOWN, network_figures, reading_page, sentence_section
 from simcomp.runs.settings import WandbSettings
 
 OUTPUTS = ("words.csv", "inferences.csv", "items.csv", "conditions.csv", "contrasts.csv")
-SHOWN = 3  # sentences with figures
 INFERRED = 100  # sentences up to which every atom is scored unasked
 
 
@@ -60,23 +58,21 @@ def main(config: dict[str, Any], folder: Path) -> None:
     model = _model(named, settings)
     words = model.read(given, settings.unit, settings.context)
     tables, unit = {"words": words}, settings.unit or model.unit
-
-    page = Page(f"{model.name} reads {settings.sentences or 'a sentence'}")
-    runs = f"Runs: {words['run'].nunique():,}. " if named[0][0] == "run" else ""
-    page.text(f"{runs}Sentences: {len(given.table):,}. Information is in {unit}.", echo=True)
-    for caveat in model.caveats(words):
-        page.warning(caveat)
+    outcomes, result = settings.outcomes or model.outcomes, None
     if is_experiment:
-        outcomes = settings.outcomes or model.outcomes
         result = stats.experiment(words, outcomes, settings.factors, settings.context)
-        experiment_sections(page, result)
         tables |= result._asdict()
+
+    source = Path(settings.sentences).name if settings.sentences else "a sentence"
+    page = reading_page(model, words, source, outcomes, result)
     first = words[words["sentence_id"] <= SHOWN]
     if named[0][0] == "run":
         tables["inferences"] = _network_parts(page, model, given, first, settings)
     else:
-        sentence_sections(page, first, model, unit, echo=len(given.table) == 1)
-    glossary_section(page, model.measures, unit)
+        if len(given.table) > SHOWN:
+            page.text(f"Below are the first {SHOWN} sentences. words.csv has them all.")
+        for _, rows in first.groupby("sentence_id"):
+            sentence_section(page, rows, model, outcomes, echo=len(given.table) == 1)
     facts: dict[str, Any] = {"sentences": len(given.table), **model.facts}
     deliver(folder, "read", unit, tables, page, config=config, **facts)
 
@@ -120,10 +116,11 @@ def _network_parts(
     echo = len(given.table) == 1
     for number, rows in own.groupby("sentence_id"):
         course = run.trajectory(given.so_far(number - 1, settings.context), formulas)
-        understood = None if scores is None else scores.loc[rows.index].iloc[:, 3:]
-        network_sections(page, rows, run.measures, understood, course, run.settling.threshold, echo)
+        understood = None if scores is None else scores.loc[rows.index]
+        sentence_section(page, rows, run, (settings.outcomes or run.outcomes) if echo else [], echo)
+        network_figures(page, number, understood, course, run.settling.threshold)
         if echo and formulas and understood is not None:
-            page.terminal(understood.set_axis(rows["word"].to_numpy()).reset_index(names="word"))
+            page.terminal(understood.drop(columns=["sentence", "position"]))
     unasked = len(given.table) <= INFERRED and all(run.atoms for run in sweep.runs)
     if settings.infer or unasked:
         return sweep.infer(given, formulas, settings.context)

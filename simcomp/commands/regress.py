@@ -29,4 +29,12 @@ def main(config: dict[str, Any], folder: Path) -> None:
     if len(result.runs) > 1:
         tables |= {"runs": result.runs, "pooled": result.pooled, "effects": result.effects}
     facts: dict[str, Any] = {"runs": list(result.words), "left_out": result.left_out}
-    deliver(folder, "regress", result.unit, tables, regression_page(result), config=config, **facts)
+    deliver(
+        folder,
+        "regress",
+        result.unit,
+        tables,
+        regression_page(result, folder),
+        config=config,
+        **facts,
+    )

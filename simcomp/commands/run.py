@@ -45,5 +45,5 @@ def main(config: dict[str, Any], folder: Path) -> None:
     else:
         names = {"words", "regression", "systematicity"}
         tables = {name: model.table(name) for name in names.intersection(model.tables)}
-        run_summary(tables, model.summary, model.name).echo()
+        run_summary(tables, model.summary).echo()
         say(f"\nResults: {job.folder / 'report.html'}")

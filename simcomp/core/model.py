@@ -70,6 +70,11 @@ class Model:
         table = words.join(values).assign(unit=unit, sentence_id=row + 1)
         return table.join(own.iloc[row].reset_index(drop=True))
 
+    @property
+    def description(self) -> str:
+        """A line for under a report's title, with what the `name` does not tell."""
+        return ""
+
     def caveats(self, words: pd.DataFrame) -> list[str]:
         """What a user should know about a table that `read` gave, a sentence for each matter."""
         return []

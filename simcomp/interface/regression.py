@@ -13,6 +13,7 @@ from joblib import Parallel, delayed
 from simcomp.core.defaults import defaults
 from simcomp.errors import InputError
 from simcomp.report.regression import EXPLORED_NUMBERS, EXPLORED_TEXT
+from simcomp.runs.description import describe
 from simcomp.runs.logged import Logged, by_run, read_record, shared_unit
 from simcomp.runs.records import find_records, usable
 from simcomp.stats import pooling
@@ -85,6 +86,8 @@ def regress_runs(
         predictors=predictors,
         unit=unit,
         as_published=as_published,
+        description=_description(logged),
+        reports={run.name: run.report for run in logged if run.report and run.report.is_file()},
     )
 
 
@@ -108,6 +111,12 @@ def _read(
         readers = Parallel(n_jobs=-1 if len(records) > PARALLEL_FROM else 1)
         read = readers(delayed(read_record)(record, columns, numeric, text) for record in records)
     return read + tables, {record.name: record.left_out for record in found if record.left_out}
+
+
+def _description(runs: list[Logged]) -> str:
+    if not all(run.summary.get("command") == "run" and run.settings for run in runs):
+        return ""
+    return describe([run.settings for run in runs], [run.summary.get("seed") for run in runs])
 
 
 def _on_shared_rows(runs: list[Logged], columns: list[str]) -> list[Logged]:

@@ -7,16 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
-from simcomp.report.style import in_style
+from simcomp.report.style import CROWD, in_style
 
 # Without dates, the same results give the same files. The dpi of SVG and PDF is that of the parts
 # that are images, such as a dense cloud of dots.
 OPTIONS: dict[str, dict[str, Any]] = {
     "svg": {"dpi": 200, "metadata": dict.fromkeys(["Date", "Creator", "Format", "Type"])},
-    "pdf": {"dpi": 300, "metadata": {"CreationDate": None}},
+    "pdf": {"dpi": 200, "metadata": {"CreationDate": None}},
     "png": {"dpi": 120, "pil_kwargs": {"compress_level": 3}},
 }
-MAX_SHAPES = 1_000  # dots in one series; more are quicker to write and to show as an image
 
 
 class Drawing(NamedTuple):
@@ -49,8 +48,8 @@ def draw(figure: Figure, suffixes: list[str]) -> Drawing:
 def _rasterise_crowds(figure: Figure) -> None:
     for axes in figure.axes:
         for line in axes.lines:
-            if line.get_marker() not in ("", "None") and len(line.get_path()) > MAX_SHAPES:
+            if line.get_marker() not in ("", "None") and len(line.get_path()) > CROWD:
                 line.set_rasterized(True)
         for dots in axes.collections:
-            if np.size(dots.get_offsets(), 0) > MAX_SHAPES:
+            if np.size(dots.get_offsets(), 0) > CROWD:
                 dots.set_rasterized(True)

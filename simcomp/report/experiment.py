@@ -1,69 +1,104 @@
-"""The report of a factorial experiment: condition means and contrasts."""
+"""The report of a factorial experiment: condition means, contrasts, and the profile."""
 
 import pandas as pd
-from matplotlib.figure import Figure
 
-from simcomp.core.measure import axis_label
+from simcomp.report.display import p_text
+from simcomp.report.experiment_figures import condition_plot, draw_profile_means, profile_means
+from simcomp.report.labels import label, unit_of
 from simcomp.report.page import Page
-from simcomp.report.style import GREY, panels
 from simcomp.stats.items import Experiment
 
-PANELS_IN_A_ROW = 4  # more would be too narrow to read on a page
+ALPHA = 0.05  # the findings name the contrasts whose p is below this
+MAX_NAMED = 4  # contrasts in one finding
+MAX_SETTINGS = 3  # with findings of their own; the top of a page has no room for more
+MEANS = "low and high bound the 95% interval, which is over the n runs or items."
+CONTRASTS = (
+    "Each level is tested against its factor's first. se is the standard error, df is "
+    "Satterthwaite's, n counts the values used, and p is not corrected for the number of tests."
+)
 
 
-def condition_plot(conditions: pd.DataFrame, items: pd.DataFrame) -> Figure:
-    """A panel for each outcome: the means with their intervals, over a faint dot for each run.
+def experiment_sections(page: Page, result: Experiment, words: pd.DataFrame | None = None) -> None:
+    """Add an experiment's findings, figures and tables to `page`, for each setting.
 
-    Takes two tables of an `Experiment`. Where the intervals are over items, so are the dots.
+    Args:
+        page: Where they go.
+        result: What `stats.experiment` gave.
+        words: The table that it was given, for the word-by-word profile by condition.
     """
-    if "setting" in conditions and conditions["setting"].nunique() > 1:
-        conditions, items = _named_by_setting(conditions), _named_by_setting(items)
-    outcomes = conditions.groupby("outcome", sort=False)
-    place = {name: y for y, name in enumerate(conditions["condition"].unique())}
-    columns = min(len(outcomes), PANELS_IN_A_ROW)
-    rows = -(-len(outcomes) // columns)
-    size = (2 + 2.2 * columns, rows * (1 + 0.45 * len(place)))
-    figure, grid = panels(rows, columns, size, sharey=True)
-    unit = items["unit"].iloc[0] if "unit" in items else None
-    for axes, (outcome, means) in zip(grid.flat, outcomes, strict=False):
-        over = "run" if (means["over"] == "runs").all() else "item"
-        dots = items.groupby(["condition", over])[outcome].mean()
-        below = [place[name] + 0.2 for name, _ in dots.index]
-        axes.plot(dots.to_numpy(float), below, ".", color=GREY, alpha=0.4)
-        y = [place[name] for name in means["condition"]]
-        reach = (means["high"] - means["mean"]).fillna(0)
-        axes.errorbar(means["mean"], y, xerr=reach, fmt="o", ms=4, capsize=3)
-        axes.set_xlabel(axis_label(outcome, unit))
-    for axes in grid.flat[len(outcomes) :]:
-        axes.set_visible(False)
-    grid[0, 0].set_yticks(range(len(place)), map(str, place))
-    grid[0, 0].set_ylim(len(place) - 0.4, -0.5)
-    return figure
-
-
-def experiment_sections(page: Page, result: Experiment) -> None:
-    """Add the figure, the condition means and the contrasts to `page`, for each setting."""
     settings = result.conditions["setting"].unique() if "setting" in result.conditions else []
     if len(settings) < 2:
-        _section(page, result, "")
+        _findings(page, result, "")
+        _sections(page, result, words, "")
         return
-    for setting in settings:
+    for number, setting in enumerate(settings):
         own = Experiment(*(table[table["setting"] == setting] for table in result))
-        _section(page, own, f": {setting}")
+        if number < MAX_SETTINGS:
+            _findings(page, own, f" ({setting})")
+        rows = None if words is None else words[words["setting"] == setting]
+        _sections(page, own, rows, f": {setting}")
+    if len(settings) > MAX_SETTINGS:
+        page.finding(f"These are {MAX_SETTINGS} of {len(settings)} settings. All are below.")
 
 
-def _section(page: Page, result: Experiment, label: str) -> None:
+def _findings(page: Page, result: Experiment, setting: str) -> None:
+    for outcome, means in result.conditions.groupby("outcome", sort=False):
+        subject = f"{label(outcome, unit_of(result.items))} at the critical word{setting}"
+        means = means.dropna(subset="mean").sort_values("mean", kind="stable")
+        if means.empty:
+            page.finding(f"{subject} is undefined in every condition.")
+            continue
+        low, high = (f"{row['mean']:z,.3f}" for _, row in means.iloc[[0, -1]].iterrows())
+        if low == high:
+            said = f"{subject} is {low} in every condition that has a value."
+        else:
+            lowest, highest = means["condition"].iloc[[0, -1]]
+            said = f"{subject} is highest in '{highest}' ({high}) and lowest in '{lowest}' ({low})."
+        contrasts = result.contrasts[result.contrasts["outcome"] == outcome].iloc[1:]
+        page.finding(f"{said} {_tested(contrasts)}".strip())
+
+
+def _tested(contrasts: pd.DataFrame) -> str:
+    """The `contrasts`, which do not include the intercept, in a sentence."""
+    if contrasts.empty:
+        return ""
+    if contrasts["p"].isna().all():
+        return "The differences could not be tested."
+    clear = contrasts[contrasts["p"] < ALPHA]
+    if clear.empty:
+        return f"No contrast has p < {ALPHA}."
+    terms = [
+        f"{row.term} ({row.estimate:+z,.3f}, {p_text(row.p)})"
+        for row in clear.head(MAX_NAMED).itertuples()
+    ]
+    if len(clear) > MAX_NAMED:
+        terms.append(f"and {len(clear) - MAX_NAMED} more")
+    return f"Contrasts with p < {ALPHA}: {'; '.join(terms)}."
+
+
+def _sections(page: Page, result: Experiment, words: pd.DataFrame | None, setting: str) -> None:
     items, conditions, contrasts = result
-    page.heading(f"At the critical word{label}")
-    caption = "Means with 95% intervals, over the runs or, where those do not differ, the items."
-    page.figure(condition_plot(conditions, items), caption)
+    page.heading(f"At the critical word{setting}")
+    caption = (
+        "Means with 95% intervals, over the runs or, where those do not differ, the items. "
+        "Each has a faint dot."
+    )
+    page.figure(condition_plot(conditions, items), caption, "conditions")
     shown = conditions[["outcome", "condition", "mean", "low", "high", "n", "over"]]
-    page.table(shown, f"Condition means{label}", echo=True)
+    page.table(shown, f"Condition means{setting}", echo=True, name="conditions", note=MEANS)
     shown = contrasts[["outcome", "term", "estimate", "se", "df", "p", "n"]]
-    page.table(shown, f"Contrasts{label}", echo=True)
+    page.table(shown, f"Contrasts{setting}", echo=True, name="contrasts", note=CONTRASTS)
     for model, fitted in contrasts.groupby("model", sort=False):
-        page.text(f"{', '.join(fitted['outcome'].unique())}: {model}.", echo=True)
-
-
-def _named_by_setting(table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(condition=table["setting"] + ": " + table["condition"].astype(str))
+        outcomes = ", ".join(map(label, fitted["outcome"].unique()))
+        page.text(f"The model for {outcomes}: {model}.", echo=True)
+    if words is None:
+        return
+    page.heading(f"Word by word, by condition{setting}")
+    means = profile_means(words, list(conditions["outcome"].unique()))
+    caption = (
+        "Means with 95% intervals. Sentences are aligned at the critical word, which is shaded. "
+        "Each mean is over the items that have a word there."
+    )
+    page.figure(draw_profile_means(means, words), caption, "profile")
+    note = f"offset counts words from the critical one. {MEANS}"
+    page.table(means, f"Means at each word{setting}", name="profile", note=note)

@@ -72,6 +72,11 @@ class Page:
         if echo:
             self._echoes.append(partial(say, text))
 
+    def examples(self, text: str, examples: Sequence[str]) -> None:
+        """A line and a short list under it, on the page and in the terminal."""
+        self.blocks.append(Block("examples", text, list(examples)))
+        self._echoes.append(partial(say, "\n  ".join([text, *examples])))
+
     def warning(self, text: str) -> None:
         """A paragraph that stands out, on the page and in the terminal."""
         self.blocks.append(Block("warning", text))
@@ -111,12 +116,18 @@ class Page:
         """A table for the terminal alone."""
         self._echoes.append(partial(show, frame, title))
 
-    def figure(self, figure: "Figure", caption: str = "", name: str = "") -> None:
-        """A figure, with links to it as SVG and PDF. One with a `name` is also kept as PNG.
+    def figure(
+        self, figure: "Figure", caption: str = "", name: str = "", *, png: bool = True
+    ) -> None:
+        """A figure, with links to it as SVG and PDF.
 
-        Its files are figures/NAME.svg and so on. By default the name comes from the caption.
+        Args:
+            figure: Any of matplotlib's.
+            caption: What stands under it.
+            name: That of its files, figures/NAME.svg and .pdf. By default it is the caption.
+            png: Whether a figure that has a `name` is kept as PNG too, which W&B logs.
         """
-        drawn = drawing.draw(figure, ["svg", "pdf", "png"] if name else ["svg", "pdf"])
+        drawn = drawing.draw(figure, ["svg", "pdf", "png"] if name and png else ["svg", "pdf"])
         name = self._free_name(name or caption or self._section or "figure", FigureBlock)
         self.blocks.append(FigureBlock(name, caption, drawn))
 
@@ -190,7 +201,7 @@ class Page:
         if not self.measures:
             return []
         rows = [
-            (m.label, m.name, (self.unit or "") if m.information else "", f"{m.definition}.")
+            (m.label, m.name, (self.unit or "") if m.information else "", m.definition.rstrip("."))
             for m in self.measures.values()
         ]
         frame = pd.DataFrame(rows, columns=["measure", "column", "unit", "definition"])

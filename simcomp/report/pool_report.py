@@ -1,19 +1,38 @@
 """The dashboard of many runs."""
 
-import textwrap
-
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from simcomp.report import published, sections
 from simcomp.report.page import Page
-from simcomp.report.style import BLUE, ORANGE, panels
-from simcomp.stats.pooling import TOTAL, with_totals
+from simcomp.report.regression_figures import MAX_SETTINGS, shares_by_setting
+from simcomp.stats.pooling import TOTAL
 from simcomp.stats.result import Regression
 
-MAX_DRAWN = 40  # settings in a figure
 MAX_DETAILED = 12  # settings with tables of their own
+SHARES = "A predictor's share is its gain in R², averaged over all orders of entry."
+
+
+def pool_sections(page: Page, result: Regression, labels: dict[str, str], links: list[str]) -> None:
+    """Add the findings, the variance shares, each setting's effect, the runs and stepwise tables.
+
+    `labels` names the columns that are no measures, and `links` has each run's report.
+    """
+    _findings(page, result)
+    page.text("Values are medians over runs, with the least and the greatest.", echo=True)
+    _shares(page, result, labels)
+    if len(result.effects):
+        page.heading("The effect of each setting")
+        page.text("The change in each share, between runs that differ in that setting alone.")
+        for outcome, subset, fit in sections.fits(result.effects):
+            shown = _wide(fit, "change", result.predictors, "+")
+            title = f"{sections.fit_title(page, subset, outcome, False)}: changes in R²"
+            page.table(shown, title, name=f"effects {outcome} {subset}", data=fit)
+    page.heading("Runs")
+    note = "A run's name leads to its own report. " if any(links) else ""
+    note += "A column's name sorts by it."
+    page.table(result.runs.dropna(axis=1, how="all"), name="runs", note=note, links=links)
+    _stepwise(page, result)
 
 
 def spread(table: pd.DataFrame, name: str, sign: str = "") -> list[str]:
@@ -25,42 +44,91 @@ def spread(table: pd.DataFrame, name: str, sign: str = "") -> list[str]:
     return cells
 
 
-def shares_by_setting(regression: pd.DataFrame, outcome: str, predictors: list[str]) -> Figure:
-    """A panel for each predictor's share of R²: a dot for each run, and a bar at the median."""
-    rows = with_totals(regression[regression["outcome"] == outcome])
-    settings, columns = list(rows["setting"].unique()[:MAX_DRAWN]), [TOTAL, *predictors]
-    names = [textwrap.fill(setting, 42) for setting in settings]
-    height = 1.1 + len(names) * (0.22 + 0.12 * max(name.count("\n") + 1 for name in names))
-    figure, (row,) = panels(1, len(columns), (3 + 1.35 * len(columns), height), sharey=True)
-    styles = {"all": (ORANGE, -0.17), "possible": (BLUE, 0.17)}
-    for axes, predictor in zip(row, columns, strict=True):
-        own = rows[(rows["predictor"] == predictor) & rows["setting"].isin(settings)]
-        for subset, part in own.groupby("subset"):
-            colour, shift = styles[subset]
-            y = part["setting"].map(settings.index) + shift
-            axes.plot(part["share"], y, "o", ms=3.5, mew=0, alpha=0.55, color=colour, label=subset)
-            medians = part["share"].groupby(y).median()
-            axes.plot(medians, medians.index, "|", ms=9, color="black")
-        axes.set(title=predictor, xlabel="R²" if predictor == TOTAL else "share of R²")
-        axes.set_xlim(left=0)
-        axes.locator_params(axis="x", nbins=3)
-    row[0].set_yticks(range(len(names)), names)
-    row[0].set_ylim(len(names) - 0.5, -0.5)
-    figure.legend(*row[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
-    return figure
+def _findings(page: Page, result: Regression) -> None:
+    settings = result.pooled["setting"].nunique()
+    for outcome in result.outcomes:
+        own = result.regression.query("outcome == @outcome and subset == 'all'")
+        name, r2 = sections.in_words(page, outcome), own.groupby("run")["r2_added"].sum(min_count=1)
+        if not r2.count():
+            page.finding(f"No run has a fit for {name}: it is constant, or has too few values.")
+            continue
+        firsts = own.query("step == 1").dropna(subset="r2_added")["predictor"].value_counts()
+        runs = f"{r2.count()} runs" + (f" with {settings} settings" if settings > 1 else "")
+        said = (
+            f"Over {runs}, the predictors explain a median of {r2.median():.1%} of the variance in "
+            f"{name}, from {r2.min():.1%} to {r2.max():.1%}; "
+            f"{sections.in_words(page, firsts.index[0])} enters first in {firsts.iloc[0]} of them."
+        )
+        if result.as_published:
+            said += f" {sections.in_the_paper(page, outcome)}"
+        page.finding(said + _largest_effect(result.effects, outcome))
 
 
-def _stepwise(page: Page, pooled: pd.DataFrame, paper: bool, echo: bool) -> None:
-    for outcome, subset, fit in sections.fits(pooled):
-        fit = fit.sort_values("step", kind="stable")
-        shown = fit[["predictor"]].assign(coefficient=spread(fit, "coefficient"))
-        shown["R² added"], shown["share"] = spread(fit, "r2_added"), spread(fit, "share")
-        shown["runs"] = fit["runs"]
-        if paper:
-            gains = published.R2_ADDED[outcome]
-            shown["paper coef."] = fit["predictor"].map(published.COEFFICIENT[outcome])
-            shown["paper R²"] = fit["predictor"].map(gains | {TOTAL: sum(gains.values())})
-        page.table(shown, sections.fit_title(subset, outcome, paper), echo=echo)
+def _largest_effect(effects: pd.DataFrame, outcome: str) -> str:
+    if effects.empty:
+        return ""
+    own = effects[(effects["outcome"] == outcome) & (effects["subset"] == "all")]
+    totals = own[own["predictor"] == TOTAL].dropna(subset="share")
+    if totals.empty:
+        return ""
+    largest = totals.loc[totals["share"].abs().idxmax()]
+    if round(largest["share"], 3) == 0:
+        return " No setting changes that."
+    points = f"{100 * largest['share']:+.1f} percentage points"
+    return f" The largest median change, {points}, comes with {largest['change']}."
+
+
+def _shares(page: Page, result: Regression, labels: dict[str, str]) -> None:
+    settings = list(result.pooled["setting"].unique())
+    page.heading("Variance shares")
+    page.text(f"{SHARES} The shares sum to R², the total.")
+    for outcome in result.outcomes:
+        distinct = [subset for own, subset, _ in sections.fits(result.pooled) if own == outcome]
+        rows = result.regression[result.regression["subset"].isin(distinct)]
+        caption = (
+            f"Shares of the variance in {sections.in_words(page, outcome)}, all on one scale. "
+            "There is a dot for each run, and a bar at the median."
+        )
+        if len(settings) > MAX_SETTINGS:
+            caption += f" These are the first {MAX_SETTINGS} of {len(settings)} settings."
+        page.figure(shares_by_setting(rows, outcome, labels), caption, f"shares {outcome}")
+    if len(settings) == 1:
+        return
+    for outcome, subset, fit in sections.fits(result.pooled):
+        title = f"{sections.fit_title(page, subset, outcome, False)}: shares"
+        shown = _wide(fit, "setting", result.predictors)
+        page.table(shown, title, name=f"shares {outcome} {subset}", data=fit)
+        medians = fit.pivot(index="setting", columns="predictor", values="share")
+        page.terminal(medians.loc[settings, [TOTAL, *result.predictors]].reset_index(), title)
+
+
+def _stepwise(page: Page, result: Regression) -> None:
+    settings, paper = result.pooled["setting"].unique(), result.as_published
+    lone = len(settings) == 1
+    page.heading("Stepwise regression")
+    page.text(
+        "Predictors are in their median order of entry. The coefficient is the full model's, and "
+        "R² added is the gain in explained variance as the predictor enters."
+    )
+    if len(settings) > MAX_DETAILED:
+        page.text(f"Here are {MAX_DETAILED} of {len(settings)} settings. pooled.csv has them all.")
+    if lone:
+        pairs = result.correlations.drop(columns="run").groupby(["of", "with"], sort=False)
+        sections.correlation_section(page, pairs.median().reset_index(), paper)
+    for setting in settings[:MAX_DETAILED]:
+        pooled = result.pooled[result.pooled["setting"] == setting]
+        for outcome, subset, fit in sections.fits(pooled):
+            fit = fit.sort_values("step", kind="stable")
+            shown = fit[["predictor"]].assign(coefficient=spread(fit, "coefficient"))
+            shown["R² added"], shown["share"] = spread(fit, "r2_added"), spread(fit, "share")
+            shown["runs"] = fit["runs"]
+            if paper and subset == "all":
+                gains = published.R2_ADDED[outcome]
+                shown["paper coef."] = fit["predictor"].map(published.COEFFICIENT[outcome])
+                shown["paper R²"] = fit["predictor"].map(gains | {TOTAL: sum(gains.values())})
+            title = sections.fit_title(page, subset, outcome, paper)
+            title = title if lone else f"{title}, with {setting}"
+            page.table(shown, title, echo=lone, name=f"stepwise {outcome} {subset}", data=fit)
 
 
 def _wide(table: pd.DataFrame, key: str, predictors: list[str], sign: str = "") -> pd.DataFrame:
@@ -69,37 +137,3 @@ def _wide(table: pd.DataFrame, key: str, predictors: list[str], sign: str = "") 
     wide = cells.pivot(index=key, columns="predictor", values="cell")[[TOTAL, *predictors]]
     wide["runs"] = table.groupby(key)["runs"].max()
     return wide.loc[table[key].unique()].reset_index()
-
-
-def pool_sections(page: Page, result: Regression) -> None:
-    """Add the variance shares, each setting's effect, the pooled stepwise tables and the runs."""
-    regression, pooled, effects = result.regression, result.pooled, result.effects
-    predictors, paper = result.predictors, result.as_published
-    settings = list(pooled["setting"].unique())
-    page.text("Values are medians over runs, with the least and the greatest.", echo=True)
-    page.heading("Variance shares")
-    for outcome in regression["outcome"].unique():
-        caption = f"{outcome}: each predictor's share of the variance, whatever the order of entry."
-        page.figure(shares_by_setting(regression, outcome, predictors), caption)
-    if len(settings) > 1:
-        for outcome, subset, fit in sections.fits(pooled):
-            title = f"{sections.fit_title(subset, outcome, False)}: shares"
-            page.table(_wide(fit, "setting", predictors), title)
-            medians = fit.pivot(index="setting", columns="predictor", values="share")
-            page.terminal(medians.loc[settings, [TOTAL, *predictors]].reset_index(), title)
-    if len(effects):
-        page.heading("The effect of each setting")
-        page.text("The change in each share, between runs that differ in that setting alone.")
-        for outcome, subset, fit in sections.fits(effects):
-            page.table(
-                _wide(fit, "change", predictors, "+"), sections.fit_title(subset, outcome, False)
-            )
-    for setting in settings[:MAX_DETAILED]:
-        page.heading("Stepwise regression" + (f": {setting}" if len(settings) > 1 else ""))
-        if len(settings) == 1:
-            pairs = result.correlations.drop(columns="run").groupby(["of", "with"], sort=False)
-            sections.correlation_section(page, pairs.median().reset_index(), paper)
-        _stepwise(page, pooled[pooled["setting"] == setting], paper, echo=len(settings) == 1)
-    page.heading("Runs")
-    page.text("Click a column's name to sort by it. pooled.csv has every setting's stepwise table.")
-    page.table(result.runs)

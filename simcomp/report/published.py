@@ -2,6 +2,7 @@
 
 from simcomp.core.defaults import defaults
 
+PAPER = "Stefan Frank's 'Sentence comprehension as mental simulation'"
 TIMES, PREDICTORS = (defaults("regress")[key] for key in ("outcomes", "predictors"))
 INFORMATION = [name for name in PREDICTORS if name != "position"]
 CORRELATIONS = {

@@ -1,49 +1,97 @@
-"""The parts of the report on a model that reads sentences."""
+"""The report on a model that reads sentences or items."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
-from simcomp.core.measure import Measure
 from simcomp.core.model import Model
+from simcomp.report.experiment import experiment_sections
+from simcomp.report.explorer import add_sentences_read
+from simcomp.report.labels import label, shortened, unit_of
 from simcomp.report.page import Page
 from simcomp.report.reading_figures import heat_map, settling_trajectory, word_profile
+from simcomp.stats.items import Experiment
 
+SHOWN = 3  # sentences with sections of their own
 COLUMNS = 6  # measures in one table, so that it fits a terminal
+QUOTED = 80  # letters of a sentence in a finding
 
 
-def _tables(page: Page, rows: pd.DataFrame, measures: Sequence[Measure], echo: bool) -> None:
-    page.heading(rows["sentence"].iloc[0])
-    names = [measure.name for measure in measures]
-    for start in range(0, len(names), COLUMNS):
-        page.table(rows[["word", *names[start : start + COLUMNS]]], echo=echo)
+def reading_page(
+    model: Model,
+    words: pd.DataFrame,
+    source: str,
+    outcomes: Sequence[str],
+    result: Experiment | None = None,
+) -> Page:
+    """The findings of a reading, with the sections on its experiment if it is one.
+
+    Args:
+        model: The reader.
+        words: What it gave.
+        source: What it read, for the title.
+        outcomes: The measures to report on.
+        result: What `stats.experiment` gave for these words.
+    """
+    page = Page(f"{model.name} reads {source}", model.description)
+    unit, sentences = unit_of(words), words["sentence_id"].nunique()
+    page.define([*model.measures, *model.notes], unit)
+    runs = f"Runs: {words['run'].nunique():,}. " if "seed" in words and "run" in words else ""
+    page.text(f"{runs}Sentences: {sentences:,}. Information is in {unit}.", echo=True)
+    for caveat in model.caveats(words):
+        page.warning(caveat)
+    if result is not None:
+        experiment_sections(page, result, words)
+    else:
+        for outcome in outcomes:
+            page.finding(_highest(words, outcome))
+    if sentences > 1:
+        add_sentences_read(page, words, [*outcomes, *(m.name for m in model.measures)])
+    return page
 
 
-def sentence_sections(page: Page, words: pd.DataFrame, model: Model, unit: str, echo: bool) -> None:
-    """For each sentence in a table of `words`, its values, and a figure of the model's outcomes."""
-    for _, rows in words.groupby("sentence_id"):
-        _tables(page, rows, model.measures, echo)
-        page.figure(word_profile(rows, model.outcomes, unit), "The values at each word.")
-
-
-def network_sections(
-    page: Page,
-    rows: pd.DataFrame,
-    measures: Sequence[Measure],
-    scores: pd.DataFrame | None,
-    course: pd.DataFrame,
-    threshold: float,
-    echo: bool,
+def sentence_section(
+    page: Page, rows: pd.DataFrame, model: Model, outcomes: Sequence[str], echo: bool
 ) -> None:
-    """One sentence as a network reads it: its `rows`, the `scores` of what it has understood after
-    each word, and the `course` of its settling."""
-    _tables(page, rows, measures, echo)
+    """Add one sentence's `rows` from `read`: a figure of any `outcomes`, and all values."""
+    number, names = rows["sentence_id"].iloc[0], [measure.name for measure in model.measures]
+    page.heading(rows["sentence"].iloc[0])
+    if outcomes:
+        figure = word_profile(rows, outcomes)
+        page.figure(figure, "The values at each word.", f"words-{number}", png=False)
+    shown = rows[["position", "word", *names, *(note.name for note in model.notes)]]
+    page.table(shown, name=f"words-{number}", note="An empty cell is undefined.")
+    for start in range(0, len(names) if echo else 0, COLUMNS):
+        page.terminal(rows[["word", *names[start : start + COLUMNS]]])
+
+
+def network_figures(
+    page: Page, number: int, scores: pd.DataFrame | None, course: pd.DataFrame, threshold: float
+) -> None:
+    """Add what a run's `infer` and `trajectory` gave for the sentence with this `number`."""
     if scores is not None:
-        page.figure(heat_map(list(rows["word"]), scores), "What is understood after each word.")
-    caption = "The output settles on each word until its rate meets the dotted line."
-    page.figure(settling_trajectory(course, threshold), caption)
+        caption = (
+            "What is understood after each word. A comprehension score goes from −1 (surely "
+            "false) through 0 (as likely as before the sentence) to 1 (surely true)."
+        )
+        page.figure(heat_map(scores), caption, f"understood-{number}", png=False)
+    caption = "The output settles on each word until its rate of change meets the dotted line."
+    page.figure(settling_trajectory(course, threshold), caption, f"settling-{number}", png=False)
 
 
-def glossary_section(page: Page, measures: Sequence[Measure], unit: str) -> None:
-    """What each of the columns means."""
-    page.define(measures, unit)
+def _highest(words: pd.DataFrame, outcome: str) -> str:
+    """The mean of `outcome` over the words, and the word at which it is highest."""
+    name = label(outcome, unit_of(words))
+    by_word = words.groupby(["sentence_id", "position", "sentence", "word"])[outcome]
+    means = by_word.mean().dropna()
+    if means.empty:
+        return f"{name} is undefined at every word."
+    number, position, sentence, word = means.idxmax()
+    place = f"word {position}"
+    if words["sentence_id"].nunique() > 1:
+        place += f" of sentence {number}, '{shortened(sentence, QUOTED)}'"
+    defined = "" if len(means) == by_word.ngroups else f" of {by_word.ngroups:,} that have a value"
+    return (
+        f"{name} is highest at '{word}' ({place}): {means.max():z,.3f}. "
+        f"Its mean is {means.mean():z,.3f}, over {len(means):,} words{defined}."
+    )

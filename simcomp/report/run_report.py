@@ -5,14 +5,105 @@ from typing import Any
 import pandas as pd
 
 from simcomp.network.measures import MEASURES
-from simcomp.report import figures, sections
+from simcomp.report import sections
 from simcomp.report.explorer import add_explorer
+from simcomp.report.labels import POSITION
 from simcomp.report.page import Page
 from simcomp.report.published import INFORMATION, PREDICTORS, TIMES
-from simcomp.report.read_report import glossary_section
+from simcomp.report.regression_figures import outcomes_against_predictors
+from simcomp.report.run_figures import believed_against_exact, training_curve
+from simcomp.stats.regression import correlation_table
+
+NOT_CONVERGED = (
+    "Training stopped at train.max_sentences, so these results describe a network that has not "
+    "learnt the language. Raise that limit or, if the curve has gone flat, try model=gru."
+)
 
 
-def lost_rows(words: pd.DataFrame) -> pd.DataFrame:
+def run_summary(
+    tables: dict[str, pd.DataFrame], facts: dict[str, Any], page: Page | None = None
+) -> Page:
+    """The part of a run's report that the terminal shows: its findings, and the paper's tables.
+
+    Takes the run's `tables` by name, the `facts` of its summary.json, and any `page` to add to.
+    """
+    page, words, unit = page or Page(""), tables["words"], facts["unit"]
+    paper = facts["published"] is not None and unit == "nats"
+    page.define([*MEASURES, POSITION], unit)
+    _training(page, facts)
+    sections.stepwise_findings(page, tables["regression"], paper)
+    sections.counts(page, facts)
+    page.text(f"Information is in {unit}.", echo=True)
+    page.heading("Regression")
+    page.text(
+        "There is a row for each prefix: the words of a sentence so far. Its settling time is "
+        "regressed on the information that its last word brings, and on that word's position."
+    )
+    if paper:
+        page.text(sections.WHICH_TO_COMPARE)
+    sections.correlation_section(page, correlation_table(words, PREDICTORS), paper)
+    sections.stepwise_section(page, tables["regression"], paper)
+    if (lost := _lost_rows(words))["prefixes"].any():
+        page.table(lost, "Rows lost", echo=True)
+    if len(scores := tables.get("systematicity", pd.DataFrame())):
+        _held_out(page, scores)
+    return page
+
+
+def run_report(
+    tables: dict[str, pd.DataFrame], facts: dict[str, Any], name: str, description: str
+) -> Page:
+    """A run's whole report, from its `tables` and `facts`, its folder's `name` and its settings."""
+    page, words, unit = Page(description, f"Run {name}"), tables["words"], facts["unit"]
+    run_summary(tables, facts, page)
+    page.heading("Time against each measure")
+    caption = "Settling times against word information, with a dot for each prefix."
+    page.figure(outcomes_against_predictors(words, TIMES, INFORMATION, unit), caption, "times")
+    page.heading("Training")
+    caption = (
+        "The network's error as it trains. The best constant gives one output whatever it reads, "
+        "and the ideal learner the best output for each sentence."
+    )
+    page.figure(training_curve(tables["curve"], facts), caption, "training")
+    if "beliefs" in tables:
+        page.heading("Belief against true probability")
+        caption = (
+            "What the situation vectors make believed, against the world's own probabilities: for "
+            "atoms, for conjunctions of two, and for the possible prefixes. On the line they agree."
+        )
+        page.figure(believed_against_exact(tables["beliefs"], words, unit), caption, "beliefs")
+    add_explorer(page, [name], [words], unit, tables.get("sentences"))
+    return page
+
+
+def _training(page: Page, facts: dict[str, Any]) -> None:
+    verdict = "Training converged" if facts["converged"] else "Training did not converge"
+    state = f"closes {facts['gap_closed']:.1%} of the gap between a constant and an ideal learner"
+    if facts["sentences_trained"]:
+        state = f"is {facts['error_share']:.2%} of the untrained error, and {state}"
+    page.finding(f"{verdict}. After {facts['sentences_trained']:,} sentences the error {state}.")
+    if not facts["converged"]:
+        page.warning(NOT_CONVERGED)
+    if facts["reused_from"]:
+        page.text("The network is reused from an earlier run with the same training.", echo=True)
+    if facts["held_out"]:
+        held, drawn = facts["held_out"], facts["held_out_drawn"]
+        page.text(f"{held:,} sentences were held out; {drawn} of them reached training.", echo=True)
+
+
+def _held_out(page: Page, scores: pd.DataFrame) -> None:
+    page.heading("Held-out sentences")
+    groups = scores.groupby("group", sort=False)
+    means = groups[["described", "competing", "score"]].mean().assign(sentences=groups.size())
+    note = (
+        "Mean comprehension scores, from −1 to 1, of the event that a sentence describes and of "
+        "the events that compete with it. score is the first less the second."
+    )
+    title = "Comprehension of held-out sentences"
+    page.table(means.reset_index(), title, echo=True, name="held-out", note=note)
+
+
+def _lost_rows(words: pd.DataFrame) -> pd.DataFrame:
     """How many prefixes have an undefined value, for each cause."""
     causes = {
         "never drawn in training": words["s_syn"].isna(),
@@ -23,59 +114,3 @@ def lost_rows(words: pd.DataFrame) -> pd.DataFrame:
         (cause, int(lost.sum()), int((lost & possible).sum())) for cause, lost in causes.items()
     ]
     return pd.DataFrame(rows, columns=["cause", "prefixes", "of which possible"])
-
-
-def _training(page: Page, facts: dict[str, Any]) -> None:
-    state = f"closes {facts['gap_closed']:.1%} of the gap between a constant and an ideal learner"
-    if facts["sentences_trained"]:
-        state = f"is {facts['error_share']:.2%} of the untrained error, and {state}"
-    page.text(f"After {facts['sentences_trained']:,} sentences the error {state}.", echo=True)
-    if facts["reused_from"]:
-        page.text("The network is reused from an earlier run with the same training.", echo=True)
-    if facts["held_out"]:
-        held, drawn = facts["held_out"], facts["held_out_drawn"]
-        page.text(f"{held:,} sentences were held out; {drawn} of them reached training.", echo=True)
-
-
-def run_summary(tables: dict[str, pd.DataFrame], facts: dict[str, Any], name: str) -> Page:
-    """The part of a run's report that the terminal shows: its training, and the paper's tables."""
-    page, words, unit = Page(f"simcomp run {name}"), tables["words"], facts["unit"]
-    paper = facts["published"] is not None and unit == "nats"
-    warning = (
-        "Training did not converge: it stopped at train.max_sentences, so these results describe "
-        "a network that has not learnt the language. Raise that limit or, if the curve has "
-        "gone flat, try model=gru."
-    )
-    if not facts["converged"]:
-        page.warning(warning)
-    sections.counts(page, facts)
-    _training(page, facts)
-    page.text(f"Information is in {unit}.", echo=True)
-    page.heading("Regression")
-    sections.correlation_section(page, sections.correlation_table(words, PREDICTORS), paper)
-    sections.stepwise_section(page, tables["regression"], paper)
-    if (lost := lost_rows(words))["prefixes"].any():
-        page.table(lost, "Rows lost", echo=True)
-    if len(scores := tables.get("systematicity", pd.DataFrame())):
-        groups = scores.groupby("group", sort=False)
-        means = groups[["described", "competing", "score"]].mean().assign(sentences=groups.size())
-        page.table(means.reset_index(), "Comprehension of held-out sentences", echo=True)
-    return page
-
-
-def run_report(tables: dict[str, pd.DataFrame], facts: dict[str, Any], name: str) -> Page:
-    """The whole report of the run with these tables, and these `facts` of its summary.json."""
-    page, words, unit = run_summary(tables, facts, name), tables["words"], facts["unit"]
-    page.heading("Time against each measure")
-    scatter = figures.outcomes_against_predictors(words, TIMES, INFORMATION)
-    caption = f"A dot for each prefix. time is the network's, time_ideal the true vectors'; {unit}."
-    page.figure(scatter, caption, "times")
-    page.heading("Training")
-    page.figure(figures.training_curve(tables["curve"], facts), "The training curve.", "training")
-    if "beliefs" in tables:
-        page.heading("Belief against true probability")
-        fit = figures.believed_against_exact(tables["beliefs"], words, unit)
-        page.figure(fit, "Atoms, conjunctions of two atoms, and possible prefixes.", "beliefs")
-    add_explorer(page, [name], [words], unit)
-    glossary_section(page, list(MEASURES), unit)
-    return page

@@ -12,12 +12,19 @@ from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
 import matplotlib
+import numpy as np
+import pandas as pd
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from simcomp.core.arrays import Floats
+
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]
 BLUE, ORANGE, *_, GREY = COLOURS
+CROWD = 1_000  # dots in a panel; more are quicker to write and to show as an image than as shapes
+GRID = 150  # cells across a panel, each about half as wide as a dot in a crowd
+OPAQUE = 4  # dots in one such cell, which with their neighbours hide whatever is under them
 
 STYLE: Any = {
     "axes.prop_cycle": cycler(color=COLOURS),
@@ -88,3 +95,37 @@ def panels(
     figure = StyledFigure(figsize=size, layout="constrained")
     styled = {"axes_class": StyledAxes}
     return figure, figure.subplots(rows, columns, squeeze=False, subplot_kw=styled, **shared)
+
+
+def set_margins(
+    figure: Figure, left: float, bottom: float, right: float, top: float, gap: float = 0.0
+) -> None:
+    """Place the panels by these margins and this `gap` between them, in inches.
+
+    Where the room that labels take is known, this saves measuring them: a third of a figure's time.
+    """
+    width, height = figure.get_size_inches()
+    rows, columns = figure.axes[0].get_gridspec().get_geometry()  # type: ignore[union-attr]
+    across = (width - left - right - gap * (columns - 1)) / columns
+    down = (height - bottom - top - gap * (rows - 1)) / rows
+    figure.set_layout_engine(None)
+    edges = left / width, bottom / height, 1 - right / width, 1 - top / height
+    figure.subplots_adjust(*edges, wspace=gap / across, hspace=gap / down)
+
+
+def scatter(axes: Axes, x: Floats, y: Floats, colour: str, crowded: bool, label: str = "") -> None:
+    """A dot for each pair, small and faint if the panel is `crowded`.
+
+    Dots that others would hide are left out, which saves time and loses no outlier.
+    """
+    points = np.column_stack([x, y])
+    points = points[np.isfinite(points).all(axis=1)]
+    if crowded and len(points):
+        span = np.ptp(points, axis=0)
+        cells = (points - points.min(axis=0)) / np.where(span > 0, span, 1) * GRID
+        cell = cells.astype(int) @ [GRID + 1, 1]
+        points = points[pd.Series(cell).groupby(cell).cumcount().to_numpy() < OPAQUE]
+    size, alpha = (1.7, 0.4) if crowded else (4, 0.6)
+    axes.plot(
+        *points.T, "o", color=colour, mew=0, ms=size, alpha=alpha, label=label, rasterized=crowded
+    )

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, get_args
 
 import pandas as pd
 
 from simcomp.core.files import read_table
 from simcomp.core.units import Unit
+from simcomp.runs.names import REPORT
 from simcomp.runs.records import Record, refuse_mix
 
 OF_A_RUN = ["run", "seed", "setting"]  # the columns by which `read` tells its runs apart
@@ -17,7 +19,8 @@ OF_A_RUN = ["run", "seed", "setting"]  # the columns by which `read` tells its r
 class Logged:
     """A table of words, with the `name`, `summary` and `settings` that a `Record` has.
 
-    `setting` names the run's group, where the table itself does.
+    `setting` names the run's group, where the table itself does. `report` is the page that
+    was written with the table.
     """
 
     name: str
@@ -25,6 +28,7 @@ class Logged:
     summary: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     setting: str = ""
+    report: Path | None = None
 
 
 def read_record(
@@ -35,7 +39,8 @@ def read_record(
     optional, numeric = [*numeric, *text, *OF_A_RUN, "unit"], [*needed, *numeric]
     table = read_table(path, needed, optional, numeric=numeric, others=False)
     words = table.frame(numeric)
-    return Logged(record.name, words, record.summary, record.settings)
+    report = path.with_name(REPORT) if record.summary else None
+    return Logged(record.name, words, record.summary, record.settings, report=report)
 
 
 def by_run(tables: list[Logged]) -> list[Logged]:

@@ -15,8 +15,9 @@ from simcomp.network.steps import Comprehender, Steps
 from simcomp.report.run_report import run_report
 from simcomp.runs import overview
 from simcomp.runs.checkpoint import write_tensors
-from simcomp.runs.config import input_paths, read_config
+from simcomp.runs.config import input_paths, read_config, scientific
 from simcomp.runs.delivery import delivering
+from simcomp.runs.description import describe
 from simcomp.runs.materials import Materials
 from simcomp.runs.names import CONFIG, DYNAMICS, REPORT, WEIGHTS
 from simcomp.runs.networks import comprehender_of
@@ -59,7 +60,8 @@ def write_results(settings: RunSettings, folder: Path, watch: Watch) -> None:
             if parameters := comprehender.settling.dynamics.state_dict():
                 write_tensors(parameters, stage / DYNAMICS)
         with materials.stage("report"):
-            run_report(tables, facts, folder.name).write(stage / REPORT)
+            description = describe([scientific(read_config(folder))], [settings.seed])
+            run_report(tables, facts, folder.name, description).write(stage / REPORT)
         facts["timings"] = {name: round(s, 3) for name, s in materials.stage.seconds.items()}
 
 

@@ -14,6 +14,8 @@ from simcomp.errors import InputError
 from simcomp.network.settling import Settling
 from simcomp.network.steps import Steps
 from simcomp.runs.beliefs import Events, Formulas, settling_course
+from simcomp.runs.config import read_config, scientific
+from simcomp.runs.description import describe
 from simcomp.runs.stored import StoredRun
 from simcomp.runs.tokens import Tokens, Vocabulary
 from simcomp.runs.words import measures_of, possible
@@ -69,6 +71,11 @@ class Run(Model):
         """The atoms that `infer` can score. A run from a Mesh set alone has none."""
         space = self._stored.materials.space
         return space.atoms if space else []
+
+    @property
+    def description(self) -> str:
+        """Its world, its seed, and the settings that differ from the defaults."""
+        return describe([scientific(read_config(self.folder))], [self.summary["seed"]])
 
     @property
     def facts(self) -> dict[str, Any]:

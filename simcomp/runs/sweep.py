@@ -10,6 +10,8 @@ from simcomp.core.model import Model, refuse_clashes
 from simcomp.core.text import Sentences, Texts
 from simcomp.core.units import Unit
 from simcomp.runs.beliefs import Formulas
+from simcomp.runs.config import read_config, scientific
+from simcomp.runs.description import describe
 from simcomp.runs.records import find_records, usable
 from simcomp.runs.run import Run
 from simcomp.runs.stored import StoredRun
@@ -48,6 +50,12 @@ class Sweep(Model):
 
     def __repr__(self) -> str:
         return f"<Sweep {self.name}: {len(self.runs)} runs, {len(self.left_out)} left out>"
+
+    @property
+    def description(self) -> str:
+        """The world, the seeds, and the settings in which all runs differ from the defaults."""
+        settings = [scientific(read_config(run.folder)) for run in self.runs]
+        return describe(settings, [run.summary["seed"] for run in self.runs])
 
     @property
     def facts(self) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The tables of a regression on one run or many."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
@@ -22,6 +23,8 @@ class Regression:
         predictors: The columns that explain them.
         unit: The unit of information, if the tables state it.
         as_published: Whether the runs and the analysis are those of Frank's Tables 2 to 4.
+        description: The runs' world, seeds and shared settings, if the tables are those of runs.
+        reports: The report.html of each run that has one on disk, by its name.
     """
 
     regression: pd.DataFrame
@@ -36,6 +39,8 @@ class Regression:
     predictors: list[str]
     unit: str | None
     as_published: bool
+    description: str
+    reports: dict[str, Path]
 
     def __repr__(self) -> str:
         return repr(self.regression if len(self.runs) == 1 else self.pooled)

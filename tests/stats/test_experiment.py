@@ -9,7 +9,7 @@ from simcomp.core.measure import Measure
 from simcomp.core.model import Model
 from simcomp.core.text import Sentences
 from simcomp.errors import InputError
-from simcomp.report.experiment import condition_plot, experiment_sections
+from simcomp.report import condition_plot, experiment_sections
 from simcomp.report.page import Page
 from simcomp.stats import check_items, experiment
 from tests.helpers import DATA

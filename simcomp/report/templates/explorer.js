@@ -1,97 +1,83 @@
-// Users' words only ever reach the page through textContent.
-const $ = id => document.getElementById(id);
-const { measures, colours, trees, series } = JSON.parse($("data").textContent);
-const LISTED = 200;
+// A model's measures for the sentence picked. A tree has a row for each prefix, with its last word.
+const { measures, colours, trees, series, where } = JSON.parse($("data").textContent);
+const DASHES = ["none", "6 3", "2 3"];
 
-function add(parent, tag, text = "", attributes = {}) {
-  const element = document.createElementNS(parent.namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.textContent = text;
-  return parent.appendChild(element);
-}
-
-const sentences = new Set();
-for (const tree of trees) {
+// Each sentence once, with its last row in every tree that has it.
+const sentences = new Map();
+trees.forEach((tree, t) => {
   const texts = [];
-  tree.parent.forEach((parent, n) =>
-    texts.push((parent < 0 ? "" : texts[parent] + " ") + tree.vocabulary[tree.word[n]]));
-  tree.row = new Map(texts.map((text, n) => [text, n]));
-  for (const end of tree.ends) sentences.add(texts[end]);
-}
-for (const measure of measures) add($("measure"), "option", measure);
+  tree.parent.forEach((parent, row) =>
+    texts.push((parent < 0 ? "" : `${texts[parent]} `) + tree.vocabulary[tree.word[row]]));
+  tree.impossible = new Set(tree.impossible);
+  tree.ends.forEach((end, n) => {
+    const tag = tree.tags?.[n], key = tag ?? texts[end];
+    const note = [tag, tree.impossible.has(end) && "impossible in the world"].filter(Boolean).join(", ");
+    if (!sentences.has(key)) sentences.set(key, { text: texts[end], note, ends: [] });
+    sentences.get(key).ends[t] = end;
+  });
+});
+
+$("measure").append(...measures.map((name, n) => new Option(name, n)));
 series.forEach((line, n) => {
   line.values = new Float32Array(Uint8Array.from(atob(line.values), c => c.charCodeAt(0)).buffer);
   line.colour = colours[n % colours.length];
-  const label = add($("series"), "label", "", { style: `color: ${line.colour}; display: block` });
-  line.box = add(label, "input", "", { type: "checkbox" });
+  line.dashes = DASHES[Math.floor(n / colours.length) % DASHES.length];
+  const label = add($("series"), "label");
+  line.box = add(label, "input", "", { type: "checkbox", autocomplete: "off" });
   line.box.checked = n < colours.length;
+  add(label, "span", "", { class: "swatch", style: `border-top: 3px ${n < colours.length ? "solid" : "dashed"} ${line.colour}` });
   label.append(line.name);
 });
 $("series").hidden = series.length < 2;
 
-function valuesOf(line, words) {
-  return words.map((_, n) => {
-    const row = trees[line.tree].row.get(words.slice(0, n + 1).join(" "));
-    return measures.map((_, m) => line.values[row * measures.length + m] ?? NaN);
-  });
+function rowsOf(sentence, t) {
+  const rows = [];
+  for (let row = sentence.ends[t]; row >= 0; row = trees[t].parent[row]) rows.unshift(row);
+  return rows;
 }
 
-function drawChart(words, lines) {
-  const chart = $("chart"), m = $("measure").selectedIndex;
-  const all = lines.flatMap(([, rows]) => rows.map(row => row[m])).filter(Number.isFinite);
-  const low = Math.min(0, ...all), high = Math.max(low + 1e-3, ...all);
-  const x = n => 70 + (720 * (n + 0.5)) / words.length;
-  const y = value => 245 - (220 * (value - low)) / (high - low);
-  add(chart, "text", measures[m], { x: 70, y: 13, "font-weight": 600 });
-  for (const value of [low, (low + high) / 2, high]) {
-    add(chart, "line", "", { x1: 70, x2: 790, y1: y(value), y2: y(value), stroke: "#ddd" });
-    add(chart, "text", value.toFixed(2), { x: 62, y: y(value) + 4, "text-anchor": "end" });
+const valueOf = (line, row, measure) => line.values[row * measures.length + measure];
+
+function drawChart(sentence, words, lines) {
+  const chart = $("chart"), measure = $("measure").selectedIndex, top = 32, bottom = 240;
+  const { x, step, right } = wordAxis(chart, words, bottom);
+  const t = sentence.ends.findIndex(end => end >= 0);
+  const from = rowsOf(sentence, t).findIndex(row => trees[t].impossible.has(row));
+  if (from >= 0) {
+    const left = x(from) - step / 2, width = step * (words.length - from);
+    add(chart, "rect", "", { x: left, y: top, width, height: bottom - top, fill: "#d55e00", opacity: 0.12 });
+    add(chart, "text", "impossible", { x: left + width - 4, y: top - 4, "text-anchor": "end", fill: "#b34700" });
   }
-  words.forEach((word, n) => add(chart, "text", word, { x: x(n), y: 268, "text-anchor": "middle" }));
-  for (const [{ colour }, rows] of lines) rows.forEach((row, n) => {
-    if (!Number.isFinite(row[m])) return;
-    add(chart, "circle", "", { cx: x(n), cy: y(row[m]), r: 3.5, fill: colour });
-    if (Number.isFinite(rows[n - 1]?.[m]))
-      add(chart, "line", "", { x1: x(n - 1), y1: y(rows[n - 1][m]), x2: x(n), y2: y(row[m]), stroke: colour, "stroke-width": 2 });
-  });
+  const values = lines.map(line => rowsOf(sentence, line.tree).map(row => valueOf(line, row, measure)));
+  const y = valueAxis(chart, measures[measure], [0, ...values.flat()], top, bottom, right);
+  lines.forEach((line, n) => drawLine(chart, values[n], x, y, line.colour, line.dashes));
 }
 
-function drawTable(words, lines) {
+function drawTable(sentence, words, lines) {
   const several = series.length > 1, head = add(add($("values"), "thead"), "tr");
   for (const name of several ? ["setting", "word"] : ["word"]) add(head, "th", name);
   for (const name of measures) add(head, "th", name, { class: "number" });
   const body = add($("values"), "tbody");
-  for (const [line, rows] of lines) rows.forEach((row, n) => {
+  for (const line of lines) rowsOf(sentence, line.tree).forEach((row, n) => {
     const cells = add(body, "tr");
-    if (several) add(cells, "td", n ? "" : line.name, { style: `color: ${line.colour}` });
+    if (several) add(cells, "td", n ? "" : line.name);
     add(cells, "td", words[n]);
-    for (const value of row)
+    measures.forEach((_, measure) => {
+      const value = valueOf(line, row, measure);
       add(cells, "td", Number.isFinite(value) ? (+value.toFixed(3)).toFixed(3) : "", { class: "number" });
+    });
   });
 }
 
-function draw() {
+function draw(sentence) {
   $("chart").replaceChildren();
   $("values").replaceChildren();
-  if (!$("sentence").value) return;
-  const words = $("sentence").value.split(" ");
-  const lines = series.filter(line => line.box.checked).map(line => [line, valuesOf(line, words)]);
-  drawChart(words, lines);
-  drawTable(words, lines);
+  $("chart").parentNode.hidden = !sentence;
+  if (!sentence) return;
+  const words = sentence.text.split(" "), lines = series.filter(line => line.box.checked);
+  drawChart(sentence, words, lines);
+  drawTable(sentence, words, lines);
 }
 
-function search() {
-  const typed = $("search").value.toLowerCase().split(/\s+/).filter(Boolean), start = typed.join(" ");
-  const late = text => !text.toLowerCase().startsWith(start);
-  const found = [...sentences].filter(text => typed.every(word => text.toLowerCase().includes(word)));
-  found.sort((a, b) => late(a) - late(b) || (start ? a.length - b.length : 0));
-  $("sentence").replaceChildren();
-  for (const text of found.slice(0, LISTED)) add($("sentence"), "option", text, { value: text });
-  $("sentence").selectedIndex = 0;
-  $("found").textContent = `${found.length.toLocaleString("en")} sentences`;
-  draw();
-}
-
-$("search").oninput = search;
-$("sentence").onchange = $("measure").onchange = $("series").onchange = draw;
-search();
+$("values").style.setProperty("--letters", 40 + 13 * measures.length);
+startPicker([...sentences.values()], where, [$("measure"), ...series.map(line => line.box)], draw);

@@ -1,0 +1,17 @@
+from .comparison import comparison_page as comparison_page
+from .comparison_figures import effect_shapes as effect_shapes
+from .comparison_figures import gains as gains
+from .comparison_figures import sentence_profiles as sentence_profiles
+from .experiment import experiment_sections as experiment_sections
+from .experiment_figures import condition_plot as condition_plot
+from .experiment_figures import condition_profile as condition_profile
+from .page import Page as Page
+from .reading_figures import heat_map as heat_map
+from .reading_figures import settling_trajectory as settling_trajectory
+from .reading_figures import word_profile as word_profile
+from .regression import regression_page as regression_page
+from .regression_figures import outcomes_against_predictors as outcomes_against_predictors
+from .regression_figures import shares_by_setting as shares_by_setting
+from .regression_figures import stepwise_plot as stepwise_plot
+from .run_figures import believed_against_exact as believed_against_exact
+from .run_figures import training_curve as training_curve
