@@ -1,24 +1,43 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --no-compile
+# Over half of the libraries' code is their own tests, and models that simcomp seldom loads.
+SELDOM_LOADED := site-packages/(.*/)?(tests|testing|_inductor|debugpy|jedi|transformers/models)/
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test bench install
+.PHONY: run test lint pytest bench install
 
-run: install  ## the paper's model at full size; make run ARGS="seed=1" passes settings on
+run: .venv/run  ## the paper's model at full size; make run ARGS="seed=1" passes settings on
 	$(BIN)/python -m simcomp.run $(ARGS)
 
-test: install
+test: lint pytest  ## make -j2 test does both at once
+
+lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+pytest: install
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 bench: .venv/bench  ## make bench ARGS="training reading" runs only those parts
 	$(BIN)/python -m experiments.bench $(ARGS)
 
-install: .venv/dev
+install: .venv/dev  ## with language models, and the tools of `make test`
 
-.venv/%: pyproject.toml constraints.txt
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[$*]"
-	touch $@
+.venv/run: EXTRAS :=
+.venv/dev: EXTRAS := [dev]
+.venv/bench: EXTRAS := [bench]
+.venv/run .venv/dev .venv/bench: pyproject.toml constraints.txt | $(BIN)/pip
+	@$(PIP) --no-deps --constraint constraints.txt torch \
+		|| echo "The tested release of torch is not to be had here. Taking another."
+	$(PIP) --editable ".$(EXTRAS)"
+	@$(BIN)/python -W ignore -m compileall -qq -j 0 -x '$(SELDOM_LOADED)' .venv/lib || true
+	@touch $@ .venv/run
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' \
+		|| { echo "simcomp needs Python 3.11 to 3.13, and $(PYTHON) is not one of them." \
+		"Name one: make $(MAKECMDGOALS) PYTHON=python3.13"; exit 1; }
+	$(PYTHON) -m venv .venv

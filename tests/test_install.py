@@ -2,9 +2,11 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.specifiers import SpecifierSet
 
 from tests.helpers import ROOT, summary
 
@@ -33,3 +35,39 @@ def test_it_runs_when_installed_outside_the_checkout(origin, tmp_path, wandb_def
     assert summary(Path("run"))["converged"] and list(Path("run/wandb").glob("offline-run-*"))
     assert list(Path("site/simcomp/runs/__pycache__").iterdir())
     assert list(Path("site/simcomp/network/__pycache__").glob("*.nbi"))
+
+
+def make(*arguments):
+    for name in ("Makefile", "pyproject.toml", "constraints.txt"):
+        shutil.copy2(ROOT / name, ".")
+    plain = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
+    return subprocess.run(["make", *arguments], env=plain, capture_output=True, text=True)
+
+
+def script(path, text):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(text)
+    Path(path).chmod(0o755)
+
+
+@pytest.mark.parametrize("minor", [10, 11, 13, 14])
+def test_make_checks_the_python_before_it_makes_an_environment(minor):
+    script(
+        "python",
+        f"#!{sys.executable}\nimport os, sys\nsys.version_info = (3, {minor}, 2)\n"
+        "exec(sys.argv[2]) if sys.argv[1] == '-c' else os.mkdir('.venv')\n",
+    )
+    done = make(".venv/bin/pip", "PYTHON=./python")
+    stated = tomllib.loads(Path("pyproject.toml").read_text())["project"]["requires-python"]
+    allowed = f"3.{minor}.2" in SpecifierSet(stated)
+    assert Path(".venv").exists() == (done.returncode == 0) == allowed
+    assert ("needs Python 3.11 to 3.13" in done.stdout) != allowed
+
+
+def test_make_run_takes_no_extras_and_does_without_the_pinned_torch():
+    script(".venv/bin/pip", '#!/bin/sh\necho "$@" >> asked\n! echo "$@" | grep -q constraint\n')
+    script(".venv/bin/python", '#!/bin/sh\necho "$@"\n')
+    for _ in range(2):
+        assert "-m simcomp.run seed=1" in make("-s", "run", "ARGS=seed=1").stdout
+    pinned, rest = Path("asked").read_text().splitlines()
+    assert pinned.endswith("torch") and rest.endswith("--editable .")
