@@ -86,7 +86,7 @@ def announce(address: str | None) -> None:
 
 def warn(error: Exception, advice: str) -> None:
     """Say in one line that W&B has failed."""
-    say(f"W&B logging failed: {_first_line(error)} {advice}", "yellow")
+    say(f"W&B logging failed: {_first_line(error).rstrip('.')}. {advice}", "yellow")
 
 
 def download(address: str, into: Path) -> None:

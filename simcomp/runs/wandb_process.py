@@ -12,12 +12,16 @@ import re
 import secrets
 import shutil
 import signal
+import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 UPLOAD_SECONDS = 300  # at the end of an online run; `wandb sync` can send what is left
+AXIS = "train/sentences"  # of the training curve
+NO_CHECK = -1.0  # on that axis, before the first check
+HEADER_BYTES = 7  # of a .wandb log that holds no record
 
 
 class Writer:
@@ -31,6 +35,7 @@ class Writer:
         wandb.setup()
         self.wandb: Any = wandb
         self.run: Any = None
+        self.bookmark: Path | None = None
 
     def start(self, options: dict[str, Any]) -> str | None:
         """Open a run with these arguments of `wandb.init`, and give its address if it is online."""
@@ -54,31 +59,31 @@ class Writer:
     def start_training(self, options: dict[str, Any], bookmark: str, key: str | None) -> str | None:
         """Like `start`, but go on with the run that the file `bookmark` names, if it is this one.
 
-        The bookmark has the run's `id` and `place`, the `key` of its training, and the
-        `sentences` at the last check that it was given.
+        The bookmark has the run's `id` and `place`, the `key` of its training, and the `sentences`
+        that its curve had reached when it was last closed.
         """
-        self.bookmark = Path(bookmark)
-        place = [options["entity"], options["project"]]
-        self.reached = {"id": _new_id(), "place": place, "key": key, "sentences": None}
-        if self.bookmark.exists() and not _under_agent():
-            earlier = json.loads(self.bookmark.read_text(encoding="utf-8"))
-            same_curve = earlier["key"] == key or earlier["sentences"] is None
-            if earlier["place"] == place and same_curve:
-                self.reached = earlier | {"key": key}
-                options["resume"] = "allow"
-        address = self.start(options | {"id": self.reached["id"]})
-        self.run.define_metric("train/*", step_metric="train/sentences")
-        self._move_bookmark()
+        path, place = Path(bookmark), [options["entity"], options["project"]]
+        mark: dict[str, Any] = {"id": _new_id(), "place": place, "key": key, "sentences": NO_CHECK}
+        if path.exists() and not _under_agent():
+            earlier = json.loads(path.read_text(encoding="utf-8"))
+            if earlier["place"] == place and earlier["key"] in (key, None):
+                mark, options["resume"] = earlier | {"key": key}, "allow"
+        if "resume" in options and options["mode"] != "online":
+            mark["sentences"] = max(mark["sentences"], _reached_offline(path.parent, mark["id"]))
+        address = self.start(options | {"id": mark["id"]})
+        if "resume" in options and options["mode"] == "online":
+            mark["sentences"] = self.run.summary.get(AXIS, NO_CHECK)
+        self.run.define_metric("train/*", step_metric=AXIS)
+        self.bookmark, self.mark = path, mark
+        _write(mark, path)
         return address
 
     def log_checks(self, checks: list[dict[str, float]]) -> None:
         """Add those checks of the training curve that the run does not have yet."""
-        last: Any = self.reached["sentences"]
         for check in checks:
-            if last is None or check["sentences"] > last:
+            if check["sentences"] > self.mark["sentences"]:
                 self.run.log({f"train/{name}": value for name, value in check.items()})
-                self.reached["sentences"] = check["sentences"]
-        self._move_bookmark()
+                self.mark["sentences"] = check["sentences"]
 
     def log_results(
         self,
@@ -104,9 +109,12 @@ class Writer:
 
     def finish(self, failed: bool) -> None:
         """Close the run, if one is open."""
-        run, self.run = self.run, None
+        run, bookmark = self.run, self.bookmark
+        self.run = self.bookmark = None
         if run:
             run.finish(exit_code=int(failed))
+        if bookmark:
+            _write(self.mark, bookmark)
 
     def _table(self, name: str, text: str, nrows: int, ncols: int) -> dict[str, Any]:
         """Write a table's JSON as a file of the run, and describe it as `wandb.Table` would.
@@ -129,10 +137,38 @@ class Writer:
     def _upload(self, file: Path) -> None:
         self.run.save(str(file), base_path=self.run.dir, policy="now", glob=False)
 
-    def _move_bookmark(self) -> None:
-        scratch = self.bookmark.with_suffix(".partial")
-        scratch.write_text(json.dumps(self.reached), encoding="utf-8")
-        scratch.replace(self.bookmark)
+
+def _reached_offline(folder: Path, run_id: str) -> float:
+    """The sentences at the last check that the parts of an offline run hold, as W&B reads them.
+
+    A part that was cut off by force lacks its last seconds, or is empty.
+    """
+    leet = [
+        sys.executable,
+        "-P",
+        "-m",
+        "wandb",
+        "leet",
+        "runs",
+        "--summary-keys",
+        AXIS,
+        str(folder),
+    ]
+    answer = subprocess.run(leet, stdin=subprocess.DEVNULL, capture_output=True, check=True)
+    reached = NO_CHECK
+    for part in json.loads(answer.stdout)["runs"]:
+        log = Path(part["file"])
+        if log.parent.name.startswith("offline-") and log.stem == f"run-{run_id}":
+            reached = max(reached, (part["summary"] or {}).get(AXIS, NO_CHECK))
+            if log.stat().st_size <= HEADER_BYTES:
+                shutil.rmtree(log.parent)  # or `wandb sync` would refuse all the parts
+    return reached
+
+
+def _write(mark: dict[str, Any], bookmark: Path) -> None:
+    scratch = bookmark.with_suffix(".partial")
+    scratch.write_text(json.dumps(mark), encoding="utf-8")
+    scratch.replace(bookmark)
 
 
 def _under_agent() -> bool:

@@ -13,7 +13,7 @@ from simcomp.errors import InputError
 from simcomp.network.training import Point
 from simcomp.runs.checkpoint import load_checkpoint
 from simcomp.runs.config import read_config
-from simcomp.runs.names import WEIGHTS
+from simcomp.runs.names import SUMMARY, WEIGHTS
 from simcomp.runs.settings import WandbSettings
 from simcomp.runs.summary import read_summary
 from simcomp.runs.tracking import RECORD, RECORDED, announce, contents, options, warn
@@ -33,7 +33,9 @@ class Watcher:
     def __init__(self, folder: Path, wandb: WandbSettings) -> None:
         self._folder, self._wandb = folder, wandb
         self._done = folder / "wandb" / f"logged-{wandb.mode}"
-        self._wanted = wandb.mode != "disabled" and not self._done.exists()
+        self._bookmark = folder / "wandb" / f"bookmark-{wandb.mode}.json"
+        logged = self._done.exists() and (folder / SUMMARY).exists()
+        self._wanted = wandb.mode != "disabled" and not logged
         self._session: Session | None = None
         self._checks = 0  # that have been sent
 
@@ -85,11 +87,14 @@ class Watcher:
             advice = f"No result is lost; once the run has ended, {resume} tries again."
             self._session = Session(lambda error: warn(error, advice))
             with _reporting_to(self._session):
+                if self._done.exists():  # for results that have since been deleted
+                    self._bookmark.unlink(missing_ok=True)
+                    self._done.unlink()
                 self._session.send(
                     "start_training",
                     announce,
                     options=options(folder, "run", read_config(folder), self._wandb.model_dump()),
-                    bookmark=folder / "wandb" / f"bookmark-{self._wandb.mode}.json",
+                    bookmark=self._bookmark,
                     key=load_checkpoint(folder).key if (folder / WEIGHTS).exists() else None,
                 )
         return self._session

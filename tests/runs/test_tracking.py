@@ -125,6 +125,10 @@ def test_an_offline_run_is_complete_after_being_moved(monkeypatch):
     pd.testing.assert_series_equal(table("again/regression.csv")["r2_added"], fits["r2_added"])
     assert list(logged_table("again", "regression")["r2_added"]) == pytest.approx(fits["r2_added"])
 
+    shutil.copytree("moved/wandb", "emptied/wandb")  # all that is left of an earlier run
+    command("run", *LOGGED, into="emptied")
+    assert len({part["run_id"] for part in parts("emptied")}) == 2
+
 
 def after_blocks(count, action):
     """Does `action` in the midst of training."""
@@ -141,8 +145,7 @@ def after_blocks(count, action):
 
 def test_a_run_is_seen_training_then_failed_and_then_goes_on(monkeypatch):
     def look_and_crash():
-        bookmark = Path("crash/wandb/bookmark-offline.json")
-        assert eventually(lambda: bookmark.exists() and "25000" in bookmark.read_text())
+        assert eventually(Path("crash/wandb/bookmark-offline.json").exists)
         assert eventually(lambda: leet("summary", "crash")["summary"].get("train/sentences"))
         assert parts("crash")[0]["state"] == "running"
         raise MemoryError
@@ -204,7 +207,27 @@ def test_the_death_of_wandb_costs_no_result_and_can_be_made_good():
     assert done.out.count("W&B logging failed") == 1
     assert summary(Path("bereft"))["sentences_trained"] == CHECKS[-1]
     command("run", "resume=bereft")
-    assert leet("summary", "bereft", "-keys=*")["summary"]["train/sentences"] == CHECKS[-1]
+    assert list(curve("bereft")["train/sentences"]) == CHECKS
+
+
+def test_checks_that_a_power_cut_took_are_logged_again():
+    bookmark = Path("cut/wandb/bookmark.json")
+    options = {"dir": "cut", "mode": "offline", "entity": None, "project": "p"}
+
+    def train(until):
+        session = wandb_session.Session(print)
+        session.send("start_training", options=options, bookmark=bookmark, key="k")
+        session.send("log_checks", checks=[{"sentences": n} for n in range(until)])
+        assert session.close()
+
+    train(2)
+    bookmark.write_text(bookmark.read_text().replace('"sentences": 1', '"sentences": -1'))
+    unclosed = bookmark.read_text()
+    train(4)
+    os.truncate(parts("cut")[1]["file"], 7)
+    bookmark.write_text(unclosed)
+    train(6)
+    assert list(curve("cut")["train/sentences"]) == list(range(6)) and len(parts("cut")) == 2
 
 
 def test_read_and_parse_log_their_tables(pets_run):
