@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from itertools import accumulate, islice
 from pathlib import Path
 
+from experiments.bench.natural_stories import read_parses
 from experiments.bench.timing import Timing, best_of, time_command
-from experiments.natural_stories.corpus import read_parses
 from simcomp.core.paths import CONF
 from simcomp.pcfg import Grammar, Parser, Rule, Word, induce_grammar, read_grammar
 from simcomp.pcfg.rules import by_head
@@ -116,7 +116,7 @@ def timings(_: Path) -> Iterator[Timing]:
     yield from _commands("37 rules", small, list(islice(sample(small, 5, 15), 10)), "3 s")
 
     if folder := os.environ.get("NATURAL_STORIES"):
-        trees = [sentence.tree for sentence in read_parses(Path(folder))]
+        trees = read_parses(Path(folder))
         usual, sentences = induce_grammar(trees, smooth=False), [tree.leaves() for tree in trees]
         name = f"Natural Stories, {len(usual.rules):,} rules"
     else:

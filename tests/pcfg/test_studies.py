@@ -1,15 +1,12 @@
 """The studies, on small made-up corpora."""
 
-import random
 from itertools import islice
 
-import numpy as np
 import pandas as pd
 import pytest
 
 from experiments.bench.pcfg import generate_grammar, sample
 from experiments.hale.__main__ import reproduce
-from experiments.natural_stories.__main__ import study
 from simcomp.pcfg import Parser
 from simcomp.pcfg.left_recursion import left_recursive
 
@@ -31,42 +28,6 @@ def test_hale(tmp_path):
     assert list(readers["observed_ms"]) == [102.5, 50]
     assert list(readers["bits"]) == pytest.approx([10.259763287, 0])
     assert len(list(tmp_path.glob("hale-*.png"))) == 6
-
-
-def write_corpus(folder):
-    """Three stories. The time listed at a zone is set by the length of the next."""
-    rng, trees, times, counts = random.Random(0), [], ["word\tzone\titem\tmeanItemRT"], []
-    for story in (1, 2, 3):
-        zones = []
-        for _ in range(12):
-            nouns = rng.choices(["ox", "dog", "horse", "rabbit", "y" * (story + 1)], k=2)
-            words = ["the", nouns[0], rng.choice(["saw", "chased"]), "a", nouns[1]]
-            a, b, c, d, e = (f"{w}/{story}.{len(zones) + n}" for n, w in enumerate(words, 1))
-            phrases = f"(NP (DT {a}) (NN {b})) (VP (VBD {c}) (NP (DT {d}) (NN {e}.1)))"
-            trees.append(f"(ROOT (S {phrases} (. ./{story}.{len(zones) + 5}.2)))")
-            zones += [*words[:-1], words[-1] + "."]
-        for zone, (word, following) in enumerate(zip(zones, [*zones[1:], ""], strict=True), 1):
-            times.append(f"{word}\t{zone}\t{story}\t{300 + 5 * len(following) + rng.gauss(0, 0.1)}")
-            counts.append(f"{story}.{zone}.word\t1\t{word}\t{rng.randrange(1000)}\tNA")
-            counts.append(f"{story}.{zone}.whole\t1\t{word}\t5000\tNA")
-    (folder / "all-parses-aligned.txt.penn").write_text("\n".join(trees))
-    (folder / "processed_wordinfo.tsv").write_text("\n".join(times))
-    (folder / "freqs-1.tsv").write_text("\n".join(counts))
-
-
-def test_natural_stories(tmp_path):
-    write_corpus(tmp_path)
-    study(tmp_path, tmp_path)
-    tokens, zones = (pd.read_csv(tmp_path / f"{name}.csv") for name in ("tokens", "zones"))
-    assert (len(tokens), len(zones)) == (216, 180)
-    assert tokens["known"].equals(~tokens["word"].str.startswith("y"))  # each story is held out
-    assert zones["surprisal"][4] == pytest.approx(tokens["surprisal"][4:6].sum())
-    assert zones["log_frequency"].max() <= np.log(1000)
-    assert zones.loc[zones["zone"] == 1, "previous_surprisal"].isna().all()
-    assert pd.read_csv(tmp_path / "coverage.csv")["scored"].iloc[-1] == 1
-    fits = pd.read_csv(tmp_path / "regression.csv").query("outcome == 'rt_shifted' and step == 1")
-    assert set(fits["predictor"]) == {"length"}
-    assert fits["coefficient"].to_numpy() == pytest.approx(5, abs=0.2)
 
 
 def test_generated_grammar_is_ambiguous_and_left_recursive():

@@ -1,1 +1,0 @@
-"""Surprisal and entropy reduction against reading times in Natural Stories (Futrell et al.)."""

@@ -1,0 +1,1 @@
+"""Entropy reduction against people: reading times, ERPs and garden paths."""
