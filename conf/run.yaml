@@ -6,6 +6,7 @@ defaults:
   - language: frank
   - world: frank
   - space: competitive
+  - word_vectors: none
   - model: srn
   - settling: default
   - wandb: default

@@ -1,19 +1,40 @@
-"""Whether Frank's result holds for other networks and learning rules at the same error."""
+"""Whether Frank's result holds for other networks, learning rules and dynamics."""
+
+import torch
 
 from experiments import conclusions
 from experiments.study import Study, launch, with_variant
+from simcomp.network.dynamics import Dynamics
 from simcomp.report.page import Page
 
-NETWORKS = {"srn": "model=srn", "srn_adam": "train=bptt", "gru": "model=gru", "lstm": "model=lstm"}
+VARIANTS = {
+    "srn": ["model=srn"],
+    "srn_adam": ["train=bptt"],
+    "gru": ["model=gru"],
+    "lstm": ["model=lstm"],
+    "transformer": ["model=transformer"],
+    # These reuse the networks of `srn`.
+    "srn_hidden": ["settling=hidden"],
+    "srn_neural": ["settling=neural"],
+    "srn_rising": ["settling=custom", "settling.dynamics._target_=experiments.networks.Rising"],
+}
+
+
+class Rising(Dynamics):
+    """Activation rises twice as fast as it falls."""
+
+    def forward(self, state, target):
+        gap = target - state
+        return torch.where(gap > 0, 2 * gap, gap)
 
 
 def conduct(study: Study):
-    """Trains the paper's SRN, and an SRN, a GRU and an LSTM with Adam, each to 2% error."""
-    for name, choice in NETWORKS.items():
-        study.sweep(name, choice)
-    page = Page("Other networks and rules")
+    """Trains five networks to 2% error, and lets the paper's settle under other dynamics."""
+    for name, choices in VARIANTS.items():
+        study.sweep(name, *choices)
+    page = Page("Other networks, rules and dynamics")
     result = study.pool()
-    tables = conclusions.report(page, with_variant(result.regression), list(NETWORKS))
+    tables = conclusions.report(page, with_variant(result.regression), list(VARIANTS))
     runs = with_variant(result.runs)
     groups = runs.groupby("variant")
     for column in ("sentences_trained", "R² time, possible"):
@@ -26,4 +47,4 @@ def conduct(study: Study):
 
 
 if __name__ == "__main__":
-    launch("networks", conduct, seeds=6)
+    launch("networks", conduct, seeds=3)

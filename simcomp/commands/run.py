@@ -41,6 +41,8 @@ def main(config: dict[str, Any], folder: Path) -> None:
         say(f"{job.folder}: finished. Runs that converged: {len(model.runs)}.")
     elif job.launch:
         state = "converged" if model.summary["converged"] else "did NOT converge"
+        if model.summary["stopped"] == "flat":
+            state += ": training went flat"
         say(f"{job.folder} {job.label}: {state}")
     else:
         names = {"words", "regression", "systematicity"}

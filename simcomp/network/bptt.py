@@ -1,39 +1,58 @@
 """Minibatch backpropagation through time, for any network and any torch optimiser."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from simcomp.core.arrays import Ints, batches
-from simcomp.network.forward import one_hot, padded_paths
-from simcomp.network.network import as_network
+from simcomp.network.branches import Branches, padded_paths
+from simcomp.network.forward import one_hot
+from simcomp.network.network import as_network, reads_trees
 from simcomp.network.task import Task
 
 
 class ThroughTime:
     """A `LearningRule` that takes one step of `optimizer` for each batch of sentences.
 
-    It trains on the device that the network is on.
+    It trains on the device that the network is on. The `frozen` modules stay in evaluation
+    mode, so that no running statistic of theirs changes.
     """
 
     def __init__(
-        self, network: nn.Module, task: Task, optimizer: Optimizer, batch_size: int
+        self,
+        network: nn.Module,
+        task: Task,
+        optimizer: Optimizer,
+        batch_size: int,
+        frozen: Sequence[nn.Module] = (),
     ) -> None:
         self._network, self._task, self.batch_size = as_network(network), task, batch_size
-        self.optimizer = optimizer
+        self.optimizer, self._frozen = optimizer, frozen
         self._targets = torch.as_tensor(task.flushed_targets()).to(next(network.parameters()))
+
+    def _outputs(self, sentences: Ints) -> Tensor:
+        """A row for each word of the sentences."""
+        tree, like = self._task.tree, self._targets
+        if reads_trees(self._network):
+            branches = Branches.of(tree, sentences, like.device)
+            rows = branches.paths[branches.paths > 0]
+            return self._network.read_tree(branches).outputs.index_select(0, rows)
+        paths = padded_paths(tree, sentences)
+        outputs = self._network(one_hot(tree.word[paths], tree, like)).flatten(end_dim=1)
+        return outputs.index_select(0, torch.as_tensor(np.flatnonzero(paths), device=like.device))
 
     # loss = the mean over sentences of Σ_words ½‖output − μ(sentence)‖²
     def _backward(self, sentences: Ints) -> Any:
-        tree, like = self._task.tree, self._targets
-        paths = padded_paths(tree, sentences)
-        outputs = self._network(one_hot(tree.word[paths], tree, like))
-        targets = like[padded_paths(tree, sentences, self._task.word_situation)]
-        errors = (outputs - targets).square().sum(dim=-1)
-        loss = (errors * torch.as_tensor(paths > 0).to(like)).sum() / (2 * len(sentences))
+        due = padded_paths(self._task.tree, sentences, self._task.word_situation)
+        rows = torch.as_tensor(due[padded_paths(self._task.tree, sentences) > 0])
+        targets = self._targets.index_select(0, rows.to(self._targets.device))
+        error = nn.functional.mse_loss(self._outputs(sentences), targets, reduction="sum")
+        loss = error / (2 * len(sentences))
         self.optimizer.zero_grad()
         loss.backward()
         return loss
@@ -41,6 +60,8 @@ class ThroughTime:
     def learn(self, sentences: Ints, before: int = 0) -> None:
         """Learn these sentences, a batch at a time."""
         self._network.train()
+        for module in self._frozen:
+            module.eval()
         for batch in batches(sentences, self.batch_size):
             self.optimizer.step(partial(self._backward, batch))
 

@@ -5,7 +5,8 @@ import torch
 from torch import Tensor, nn
 
 from simcomp.errors import InputError
-from simcomp.network.forward import activations, one_hot, padded_paths
+from simcomp.network.branches import padded_paths
+from simcomp.network.forward import activations, one_hot
 from simcomp.simulation.language.tree import PrefixTree, Words
 
 TRIED = 200  # sentences, spread over the language

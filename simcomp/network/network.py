@@ -5,6 +5,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from simcomp.network.branches import Branches
+
+RAREST = 1e-4  # the least mean target to start an output at, so that it still has a gradient
+
 
 class Activity(NamedTuple):
     """What a network does on some words. Outputs and layers are (sentence, position, unit)."""
@@ -12,6 +16,13 @@ class Activity(NamedTuple):
     outputs: Tensor
     layers: dict[str, Tensor]
     state: Tensor
+
+
+class Activations(NamedTuple):
+    """A network's outputs and named layers, with a row for each prefix."""
+
+    outputs: Tensor
+    layers: dict[str, Tensor]
 
 
 class Network(nn.Module):
@@ -23,10 +34,12 @@ class Network(nn.Module):
     Attributes:
         layer_names: The names of the inner layers that `advance` gives, each for an ERP estimate.
         resting: The activation of those layers before the first word.
+        stage: In a run with `train.stages`, the name of the stage; once trained, of the last.
     """
 
     layer_names: tuple[str, ...] = ()
     resting = 0.0
+    stage: str | None = None
 
     def advance(self, words: Tensor, state: Tensor | None) -> Activity:
         """Read some more words.
@@ -44,6 +57,31 @@ class Network(nn.Module):
     def forward(self, words: Tensor) -> Tensor:
         """The outputs after each word of some sentences."""
         return self.advance(words, None).outputs
+
+    def prepare(self, mean_target: Tensor) -> None:
+        """Called once, just before the first step of training, with the mean of the targets."""
+
+    def read_tree(self, branches: Branches) -> Activations:
+        """What `advance` would give after each prefix of a batch, with each prefix read once.
+
+        A class may write this for speed. Training and measuring then both use it, for that class
+        alone: a subclass may have changed what `advance` does.
+        """
+        raise NotImplementedError
+
+
+def start_at(output: nn.Linear, mean_target: Tensor) -> None:
+    """Set the bias of a logistic output layer so that it starts out near the mean target.
+
+    From 0.5, the first steps on sparse targets can drive every output to 0, where none has a
+    gradient left.
+    """
+    output.bias.data.copy_(torch.logit(mean_target, RAREST))
+
+
+def reads_trees(network: Network) -> bool:
+    """Whether the network's own class has written `read_tree`."""
+    return "read_tree" in vars(type(network))
 
 
 class Rereading(Network):

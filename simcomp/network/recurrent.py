@@ -1,11 +1,13 @@
-"""The networks that come with simcomp: one recurrent layer under logistic outputs."""
+"""Networks with one recurrent layer under logistic outputs."""
 
 import torch
 from torch import Tensor, nn
 from torch.func import functional_call
 
 from simcomp.core.defaults import defaults
-from simcomp.network.network import Activity, Network
+from simcomp.network.branches import Branches
+from simcomp.network.gated import GRULayer, LSTMLayer
+from simcomp.network.network import Activations, Activity, Network, start_at
 
 HIDDEN, INIT_RANGE = (defaults("model/srn")[key] for key in ("hidden", "init_range"))
 
@@ -75,9 +77,20 @@ class GRU(Recurrent):
         super().__init__(hidden, dimensions)
         self.gru = nn.GRU(words, hidden, batch_first=True)
 
+    def prepare(self, mean_target: Tensor) -> None:
+        """Start the outputs at the mean target. A subclass may read them out in its own way."""
+        if type(self) is GRU:
+            start_at(self.output, mean_target)
+
     def recur(self, words: Tensor, state: Tensor | None) -> tuple[Tensor, Tensor]:
         """The state is the hidden layer itself."""
         return self.gru(words, state)
+
+    def read_tree(self, branches: Branches) -> Activations:
+        """The same layer, on a tree of prefixes."""
+        w_in, w_rec, b_in, b_rec = self.gru.parameters()
+        hidden = GRULayer.apply(branches, (w_in.T + b_in).contiguous(), w_rec, b_rec)
+        return Activations(self.read_out(hidden), {"hidden": hidden})
 
 
 class LSTM(Recurrent):
@@ -87,7 +100,18 @@ class LSTM(Recurrent):
         super().__init__(hidden, dimensions)
         self.lstm = nn.LSTM(words, hidden, batch_first=True)
 
+    def prepare(self, mean_target: Tensor) -> None:
+        """Start the outputs at the mean target. A subclass may read them out in its own way."""
+        if type(self) is LSTM:
+            start_at(self.output, mean_target)
+
     def recur(self, words: Tensor, state: Tensor | None) -> tuple[Tensor, Tensor]:
         """The state has two parts: the hidden layer and the cells."""
         hidden, last = self.lstm(words, None if state is None else state.split(1))
         return hidden, torch.cat(last)
+
+    def read_tree(self, branches: Branches) -> Activations:
+        """The same layer, on a tree of prefixes."""
+        w_in, w_rec, b_in, b_rec = self.lstm.parameters()
+        hidden = LSTMLayer.apply(branches, (w_in.T + (b_in + b_rec)).contiguous(), w_rec)
+        return Activations(self.read_out(hidden), {"hidden": hidden})

@@ -14,10 +14,13 @@ from simcomp.report.regression_figures import outcomes_against_predictors
 from simcomp.report.run_figures import believed_against_exact, training_curve
 from simcomp.stats.regression import correlation_table
 
-NOT_CONVERGED = (
-    "Training stopped at train.max_sentences, so these results describe a network that has not "
-    "learnt the language. Raise that limit or, if the curve has gone flat, try model=gru."
-)
+UNLEARNT = "so these results describe a network that has not learnt the language"
+NOT_CONVERGED = {
+    "limit": f"Training stopped at train.max_sentences, {UNLEARNT}. Raise that limit, or try "
+    "another model.",
+    "flat": f"Training went flat and was stopped, {UNLEARNT}. Try model=transformer or model=gru, "
+    "or train on with train.patience=null.",
+}
 
 
 def run_summary(
@@ -83,7 +86,9 @@ def _training(page: Page, facts: dict[str, Any]) -> None:
         state = f"is {facts['error_share']:.2%} of the untrained error, and {state}"
     page.finding(f"{verdict}. After {facts['sentences_trained']:,} sentences the error {state}.")
     if not facts["converged"]:
-        page.warning(NOT_CONVERGED)
+        page.warning(NOT_CONVERGED[facts["stopped"]])
+    if facts["stages"]:
+        page.table(pd.DataFrame(facts["stages"]), "Stages of training", echo=True)
     if facts["reused_from"]:
         page.text("The network is reused from an earlier run with the same training.", echo=True)
     if facts["held_out"]:

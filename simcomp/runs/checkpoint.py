@@ -16,16 +16,19 @@ from simcomp.network.training import History
 from simcomp.runs.names import WEIGHTS
 
 RULE = "rule/"  # starts the names of an optimiser's tensors
+WORD_VECTORS = "given/word_vectors"
 
 
 class Checkpoint(NamedTuple):
-    """A network's `parameters`, its `history`, its learning `rule`'s state, and the `key` of the
-    training that led there. A checkpoint of format 1 has no key."""
+    """A network's `parameters`, its `history`, its learning `rule`'s state, the `key` of the
+    training that led there, and any `word_vectors` that it was built with. A checkpoint of format 1
+    has no key."""
 
     parameters: dict[str, Tensor]
     history: History
     rule: dict[str, Any]
     key: str | None
+    word_vectors: Tensor | None
 
 
 def write_tensors(tensors: dict[str, Tensor], path: Path, **notes: str) -> None:
@@ -48,7 +51,9 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
 def save_checkpoint(folder: Path, checkpoint: Checkpoint) -> None:
     """Replace the checkpoint in `folder`."""
     tensors, history = dict(checkpoint.parameters), checkpoint.history
-    notes = {"drawn": history.drawn.tolist(), "curve": history.curve, "key": checkpoint.key}
+    if checkpoint.word_vectors is not None:
+        tensors[WORD_VECTORS] = checkpoint.word_vectors
+    notes = vars(history) | {"drawn": history.drawn.tolist(), "key": checkpoint.key}
     notes["rule"] = _pack(checkpoint.rule, tensors)
     write_tensors(tensors, folder / WEIGHTS, training=json.dumps(notes))
 
@@ -59,11 +64,10 @@ def load_checkpoint(folder: Path) -> Checkpoint:
     if "training" not in metadata:
         raise InputError(f"{folder / WEIGHTS} was not written by simcomp. Restore the file.")
     notes = json.loads(metadata["training"])
-    rule, history = (
-        _unpack(notes["rule"], tensors),
-        History(np.array(notes["drawn"]), notes["curve"]),
-    )
-    return Checkpoint(tensors, history, rule, notes.get("key"))
+    rule, word_vectors = _unpack(notes["rule"], tensors), tensors.pop(WORD_VECTORS, None)
+    stages = notes.get("endings", []), notes.get("block_errors", [])  # not in format 1
+    history = History(np.array(notes["drawn"]), notes["curve"], *stages)
+    return Checkpoint(tensors, history, rule, notes.get("key"), word_vectors)
 
 
 def _pack(value: Any, tensors: dict[str, Tensor]) -> Any:

@@ -16,16 +16,28 @@ Step = Callable[[Record, Path], Record]
 
 
 def _config_1_to_2(config: Record, folder: Path) -> Record:
-    """The output settled, by the paper's dynamics. A table had no discourses."""
+    """The output settled, by the paper's dynamics. There were no discourses or word vectors.
+
+    Patience changes no run that converges, so these runs count as having had the usual one.
+    """
     if config.get("language", {}).get("kind") == "table":
         config = config | {"language": config["language"] | {"context": None}}
     paper = {"_target_": "simcomp.network.dynamics.LinearDynamics"}
     settling = {"layer": "output", "dynamics": paper, "path": None}
+    train = {"patience": 1_000_000}
+    if config.get("train", {}).get("rule") == "bptt":
+        train = {"patience": 250_000}
+    config = config | {"word_vectors": {"kind": "none"}, "train": config.get("train", {}) | train}
     return config | {"settling": config.get("settling", {}) | settling}
 
 
 def _summary_1_to_2(summary: Record, folder: Path) -> Record:
     """Only the copies of inputs had a checksum: its first digits, at the end of their names."""
+    if "converged" in summary:  # a run, which only its limit could stop short
+        summary = summary | {
+            "stopped": "converged" if summary["converged"] else "limit",
+            "stages": [],
+        }
     copies = sorted(folder.glob(f"{INPUTS}/*-{'[0-9a-f]' * 8}*"))
     return summary | {"checksums": {f"{INPUTS}/{copy.name}": copy.stem[-8:] for copy in copies}}
 

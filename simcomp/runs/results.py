@@ -22,7 +22,7 @@ from simcomp.runs.materials import Materials
 from simcomp.runs.names import CONFIG, DYNAMICS, REPORT, WEIGHTS
 from simcomp.runs.networks import comprehender_of
 from simcomp.runs.settings import RunSettings
-from simcomp.runs.training import Trained, Watch, trained_network
+from simcomp.runs.training import Trained, Watch, outcome, trained_network
 from simcomp.runs.words import prefix_table
 from simcomp.simulation.formats.dispace import write_matrix
 from simcomp.simulation.space.fidelity import fidelity
@@ -97,11 +97,10 @@ def _facts(settings: RunSettings, materials: Materials, trained: Trained) -> dic
         "dimensions": task.targets.shape[1],
         "seed": settings.seed,
         "sentences_trained": trained.history.sentences,
-        "converged": trained.converged,
+        **outcome(settings, trained.history),
         **{name: last[name] for name in ("error", "error_share", "gap_closed")},
         "error_floor": task.floor,
         "error_baseline": task.baseline,
-        "criterion": settings.train.model_dump(include={"error_share", "gap_closed"}),
         "held_out": int(held.sum()),
         "held_out_drawn": int(np.count_nonzero(trained.history.drawn[held])),
         "published": settings.language.published,

@@ -7,39 +7,44 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from simcomp.errors import InputError
 from simcomp.network.forward import activations
+from simcomp.network.training import prepare
 from simcomp.runs.checkpoint import load_checkpoint
 from simcomp.runs.code import code_digest, is_built_in
 from simcomp.runs.materials import Materials
 from simcomp.runs.names import SUMMARY, WEIGHTS
-from simcomp.runs.networks import initial_network, learning_rule
+from simcomp.runs.networks import initial_network, learning_in, stages_of
 from simcomp.runs.settings import RunSettings
 from simcomp.runs.summary import checksum, read_summary
 
 TRIAL = 3  # batches: enough for every part of a network, and an optimiser's memory, to take effect
 
 
-def training_key(settings: RunSettings, materials: Materials) -> str:
+def training_key(settings: RunSettings, materials: Materials, word_vectors: Tensor | None) -> str:
     """The same for two runs only if they train alike: same data, start, rule and code.
 
     A user's code can also depend on files and variables that no source shows. So it is tried: what
-    the network does after a few batches is part of the key.
+    the network does after a few batches of each stage is part of the key.
     """
-    task, network = materials.task, initial_network(settings, materials)
-    rule = learning_rule(settings.train, network, task)
+    task, network = materials.task, initial_network(settings, materials, word_vectors)
     described = settings.seed, settings.train, settings.model.model_dump(exclude={"path"})
     digest = hashlib.sha256(repr(described).encode())
     tree = task.tree
     arrays = [tree.word[tree.paths], tree.starts, task.weights, task.word_situation, task.targets]
     arrays += _weights(network)
-    parts = network, getattr(rule, "optimizer", None)
-    if not is_built_in(*parts):
-        trained = tree.path_of[task.judged]
-        rule.learn(np.random.default_rng(0).choice(trained, TRIAL * rule.batch_size), 0)
-        arrays += [*_weights(network), activations(network, tree).outputs.cpu().numpy()]
+    if word_vectors is not None:
+        arrays.append(word_vectors.numpy())
+    prepare(network, task)
+    trained = tree.path_of[task.judged]
+    for stage in stages_of(settings):
+        with learning_in(stage, settings, network, task) as rule:
+            parts = network, getattr(rule, "optimizer", None)
+            if not is_built_in(*parts):
+                rule.learn(np.random.default_rng(0).choice(trained, TRIAL * rule.batch_size), 0)
+                arrays += [*_weights(network), activations(network, tree).outputs.cpu().numpy()]
     for array in arrays:
         digest.update(array.tobytes())
     digest.update(code_digest(*parts))

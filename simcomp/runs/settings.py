@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
 from simcomp.core.settings import Settings
 from simcomp.core.units import Unit
@@ -10,6 +10,7 @@ from simcomp.core.units import Unit
 Share = Annotated[float, Field(gt=0, le=1)]
 Dimensions = Annotated[int, Field(gt=0, le=20_000)]
 Samples = Annotated[int, Field(gt=0, le=2_000_000)]
+Parts = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 Tunable = Literal["learning_rate", "anneal", "error_share", "gap_closed", "min_sentences"]
 
 
@@ -103,6 +104,21 @@ class ModelSettings(Settings):
     init_range: PositiveFloat | None = None
 
 
+class WordVectorSettings(Settings):
+    """The `word_vectors` group: a vector for each word, for a network that takes them."""
+
+    kind: Literal["none", "cooccurrence", "file"] = "none"
+    path: str | None = None
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if (self.kind == "file") != bool(self.path):
+            raise ValueError(
+                "A file of word vectors takes word_vectors=file word_vectors.path=FILE."
+            )
+        return self
+
+
 class Training(Settings):
     """What every learning rule has: when to look at the error, and when to stop."""
 
@@ -111,6 +127,7 @@ class Training(Settings):
     error_share: Share | None
     gap_closed: Share
     check_every: Annotated[int, Field(gt=0, le=10_000_000)] | None
+    patience: PositiveInt | None = None
 
 
 class PerWord(Training):
@@ -121,6 +138,16 @@ class PerWord(Training):
     anneal: PositiveFloat | None
 
 
+class Stage(Settings):
+    """An entry of `train.stages`: the parts that stay `frozen`, and any limits of its own."""
+
+    frozen: Parts = Field(default=[])
+    min_sentences: Annotated[int, Field(ge=0)] | None = None
+    max_sentences: PositiveInt | None = None
+    gap_closed: Share | None = None
+    error_share: Share | None = None
+
+
 class Minibatch(Training):
     """`train=bptt`: minibatches through time."""
 
@@ -128,6 +155,13 @@ class Minibatch(Training):
     optimizer: dict[str, Any]
     batch_size: PositiveInt
     device: str
+    stages: dict[str, Stage] = Field(default={})
+
+    @model_validator(mode="after")
+    def _stages_are_trained(self) -> Self:
+        if self.stages and not self.max_sentences:
+            raise ValueError("Training in stages needs a train.max_sentences of 1 or more.")
+        return self
 
 
 class SettlingSettings(Settings):
@@ -162,6 +196,7 @@ class RunSettings(Design):
     """Everything that a run is made from."""
 
     model: ModelSettings
+    word_vectors: WordVectorSettings = WordVectorSettings()
     train: Annotated[PerWord | Minibatch, Field(discriminator="rule")]
     settling: SettlingSettings
     measures: MeasureSettings

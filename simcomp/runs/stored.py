@@ -20,7 +20,7 @@ from simcomp.runs.config import runnable_config
 from simcomp.runs.folder import trouble
 from simcomp.runs.materials import Materials
 from simcomp.runs.names import CONFIG, DYNAMICS, INPUTS, WEIGHTS
-from simcomp.runs.networks import comprehender_of, in_float64, load_weights, new_network
+from simcomp.runs.networks import comprehender_of, in_float64, stored_network
 from simcomp.runs.overview import DISCOURSE
 from simcomp.runs.settings import FileSpace, Holdout, LanguageSettings, RunSettings
 from simcomp.runs.summary import checksum, read_summary
@@ -116,11 +116,8 @@ class StoredRun:
                 )
 
     def _comprehender(self) -> Comprehender:
-        model, parameters = self.settings.model, self._checkpoint.parameters
-        if model.path:  # Mesh's weights decide the size
-            model = model.model_copy(update={"hidden": len(parameters["bias"])})
-        network = new_network(model, len(self.vocabulary), self.summary["dimensions"])
-        load_weights(network, parameters, self.folder / WEIGHTS)
+        shape = len(self.vocabulary), self.summary["dimensions"]
+        network = stored_network(self.settings, *shape, self._checkpoint, self.folder / WEIGHTS)
         saved = self.folder / DYNAMICS if DYNAMICS in self.summary["files"] else None
         return comprehender_of(in_float64(network), self.settings, len(self.vocabulary), saved)
 

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from torch import nn
@@ -15,7 +15,14 @@ from simcomp.report.display import say
 from simcomp.runs.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from simcomp.runs.materials import Materials
 from simcomp.runs.names import WEIGHTS
-from simcomp.runs.networks import comprehender_of, in_float64, initial_network, learning_rule
+from simcomp.runs.networks import (
+    comprehender_of,
+    in_float64,
+    initial_network,
+    learning_in,
+    stages_of,
+    word_vectors_of,
+)
 from simcomp.runs.reuse import donor, training_key
 from simcomp.runs.settings import RunSettings
 from simcomp.simulation.language.tree import joined
@@ -30,21 +37,39 @@ class Trained(NamedTuple):
 
     network: nn.Module
     history: History
-    converged: bool
     key: str
     reused_from: str | None
 
 
-def _schedule(settings: RunSettings, sentences: int) -> Schedule:
-    """A block is large enough that checking the error after each takes little of the time."""
-    plan = settings.train
+def outcome(settings: RunSettings, history: History) -> dict[str, Any]:
+    """For the summary: whether training `converged`, to which `criterion`, why it `stopped`, and
+    how each of its `stages` ended."""
+    stages, stopped = list(stages_of(settings)), history.endings[-1]["stopped"]
+    endings = zip(stages, history.endings, strict=True)
+    return {
+        "converged": stopped == "converged",
+        "stopped": stopped,
+        "stages": [{"stage": name, **ending} for name, ending in endings if name],
+        "criterion": vars(_schedule(settings, stages[-1], len(history.drawn)).criterion),
+    }
+
+
+def _schedule(settings: RunSettings, stage: str, sentences: int) -> Schedule:
+    """A block is large enough that checking the error after each takes little of the time.
+
+    Where an earlier stage ends decides what the next one learns, so it is checked by blocks alone.
+    """
+    stages = stages_of(settings)
+    own = stages[stage].model_dump(exclude={"frozen"}, exclude_none=True)
+    plan, is_last = settings.train.model_copy(update=own), stage == list(stages)[-1]
     step = 12_500 if plan.rule == "backprop" else 2_500  # the per-word rule is the faster
     block = step * min(math.ceil(sentences / 4_000), 40)
     return Schedule(
         Criterion(plan.gap_closed, plan.error_share),
         plan.min_sentences,
         plan.max_sentences,
-        plan.check_every or block,
+        plan.patience,
+        plan.check_every if plan.check_every and is_last else block,
         block,
         settings.seed,
     )
@@ -75,27 +100,33 @@ def trained_network(
 ) -> Trained:
     """Train to the criterion, with checkpoints in `folder`. `watch` gets the curve as it grows."""
     task = materials.task
-    untrained = _checked(initial_network(settings, materials), materials)
+    vectors = word_vectors_of(settings, task)
+    untrained = _checked(initial_network(settings, materials, vectors), materials)
     comprehender_of(untrained, settings, len(task.tree.vocabulary))  # bad settling fails early
-    key = training_key(settings, materials)
-    network = initial_network(settings, materials)
-    rule = learning_rule(settings.train, network, task)
+    key = training_key(settings, materials, vectors)
+    network = initial_network(settings, materials, vectors)
     history = History(np.zeros(len(task.weights), np.int64))
+    state: dict[str, Any] = {}
     if origin := _origin(settings, key, folder):
-        parameters, history, state, _ = load_checkpoint(origin)
+        parameters, history, state, *_ = load_checkpoint(origin)
         network.load_state_dict(parameters)
-        if state:
-            rule.load_state_dict(state)
-    schedule, saved = _schedule(settings, len(task.weights)), -math.inf
-    for _ in train(network, rule, task, history, schedule):
-        if time.monotonic() - saved > CHECKPOINT_SECONDS:
-            save_checkpoint(
-                folder, Checkpoint(network.state_dict(), history, rule.state_dict(), key)
-            )
-            saved = time.monotonic()
-        watch(history.curve)
-    save_checkpoint(folder, Checkpoint(network.state_dict(), history, {}, key))
+
+    def save(rule_state: dict[str, Any]) -> float:
+        save_checkpoint(folder, Checkpoint(network.state_dict(), history, rule_state, key, vectors))
+        return time.monotonic()
+
+    saved = -math.inf
+    for stage in list(stages_of(settings))[len(history.endings) :]:
+        with learning_in(stage, settings, network, task) as rule:
+            if state:  # only the stage that was cut short has one
+                rule.load_state_dict(state)
+                state = {}
+            schedule = _schedule(settings, stage, len(task.weights))
+            for _ in train(network, rule, task, history, schedule):
+                if time.monotonic() - saved > CHECKPOINT_SECONDS:
+                    saved = save(rule.state_dict())
+                watch(history.curve)
+    save({})
     watch(history.curve)  # a network that is reused has not been through the loop
-    converged = schedule.criterion.met(history.curve[-1])
     reused = str(origin) if origin and origin != folder else None
-    return Trained(_checked(network, materials), history, converged, key, reused)
+    return Trained(_checked(network, materials), history, key, reused)

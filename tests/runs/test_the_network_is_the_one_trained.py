@@ -81,6 +81,7 @@ def test_an_edited_network_is_not_resumed_from_its_old_weights(edit):
     for path in [*Path("cut").glob("*.csv"), Path("cut/report.html")]:
         path.unlink()
     shutil.rmtree("cut/figures")
+    shutil.rmtree("cut/tables")
     edit()
     simcomp.train(resume="cut")
     simcomp.train(*OWN, reuse=False, folder="fresh")

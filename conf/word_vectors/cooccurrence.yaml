@@ -1,0 +1,2 @@
+# A bit for each word that occurs with this one more often than by chance.
+kind: cooccurrence
