@@ -101,6 +101,10 @@ class Writer:
             results[name] = self.wandb.plot.scatter(points, *chart["columns"], chart["title"])
         self.run.log(results | {name: self.wandb.Image(path) for name, path in images.items()})
 
+    def summarise(self, numbers: dict[str, Any]) -> None:
+        """Add to the run's summary. Unlike what is logged, these get no chart each."""
+        self.run.summary.update(numbers)
+
     def save(self, paths: list[str], into: str) -> None:
         """Copy files into the folder of that name among the run's own."""
         (place := Path(self.run.dir, into)).mkdir()

@@ -64,9 +64,11 @@ class Watcher:
                 self.watch(curve.to_dict("records"))
             words = _read(folder / "words.csv", "word")
             fits = _read(folder / "regression.csv", "predictor")
+            numbers = metrics(read_summary(folder), fits)
+            session.send("summarise", numbers=numbers)
             session.send(
                 "log_results",
-                numbers=metrics(read_summary(folder), fits),
+                numbers={name: value for name, value in numbers.items() if name.endswith("/r2")},
                 charts={f"charts/time_by_{x}": _chart(words, x) for x in set(fits["predictor"])},
                 **contents(folder, {"words": words, "regression": fits}),
             )

@@ -119,7 +119,8 @@ def test_an_offline_run_is_complete_after_being_moved(monkeypatch):
     assert f"a random 10 of {len(words)} rows" in "".join(str(record.config) for record in log)
 
     sweep = yaml.safe_load((ROOT / "experiments/wandb_sweep.yaml").read_text())
-    assert sweep["metric"]["name"] in found["summary"]
+    assert sweep["metric"]["name"] in found["history_keys"]
+    assert "possible/time/s_sem/share" in found["summary"].keys() - found["history_keys"]
     assert set(sweep["parameters"]) <= set(found["config"])
     command("regress", f"runs={offline}", into="again")
     pd.testing.assert_series_equal(table("again/regression.csv")["r2_added"], fits["r2_added"])
