@@ -33,7 +33,7 @@ def word_property(name: str, words: pd.DataFrame, language: str) -> pd.Series:
     if name == "length":
         values = [float(len(word)) for word in distinct]
     elif name == "punctuation":
-        values = [float(_is_mark(word[0]) or _is_mark(word[-1])) for word in distinct]
+        values = [float(has_punctuation(word)) for word in distinct]
     else:
         values = _log_frequencies(distinct, language)
     return written.map(pd.Series(values, distinct, np.float64))
@@ -44,8 +44,9 @@ def word_types(words: pd.Series) -> pd.Series:
     return words.str.casefold().str.replace(r"^\W+|\W+$", "", regex=True)
 
 
-def _is_mark(character: str) -> bool:
-    return unicodedata.category(character).startswith("P")
+def has_punctuation(word: str) -> bool:
+    """Whether it begins or ends with punctuation."""
+    return any(unicodedata.category(edge).startswith("P") for edge in (word[0], word[-1]))
 
 
 def _log_frequencies(words: list[str], language: str) -> list[float]:

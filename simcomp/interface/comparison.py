@@ -41,8 +41,7 @@ def compare_models(
         unit: The unit of the models' information, and so of their slopes.
 
     Returns:
-        A `Comparison`. Its `table` is comparison.csv; `simcomp.report.comparison_figures`
-        draws it.
+        A `Comparison`. Its `table` is comparison.csv; `simcomp.report.gains` draws it.
     """
     per_nat(unit)  # refuses a wrong unit before the work
     terms = Terms(names(predictors), names(baseline), spillover, names(exclude))

@@ -21,6 +21,8 @@ def comparison_page(comparison: Comparison, title: str = "Models against people"
     page, table = Page(title), comparison.table
     for caveat in comparison.caveats:
         page.warning(caveat)
+    for outcome, own in table.groupby("outcome", sort=False):
+        page.finding(_best(str(outcome), own), echo=len(own) == len(table))
     page.text(_what_was_fitted(comparison), echo=True)
     page.heading("Gains")
     caption = (
@@ -50,6 +52,20 @@ def comparison_page(comparison: Comparison, title: str = "Models against people"
     return page
 
 
+def _best(outcome: str, rows: pd.DataFrame) -> str:
+    """The predictor with the largest gain on one outcome, in words."""
+    best = rows.sort_values(["delta_loglik_cv", "delta_loglik"], ascending=False).iloc[0]
+    if np.isnan(best["cv_low"]):
+        return f"{outcome}: too few rows to say which predictor helps with new text."
+    among = f"of {len(rows)} predictors, the best is " if len(rows) > 1 else "the predictor is "
+    verdict = "is clearly above 0" if best["cv_low"] > 0 else "is not clearly above 0"
+    return (
+        f"{outcome}: {among}{best['predictor']}. Its held-out gain of "
+        f"{best['delta_loglik_cv']:.1f} nats {verdict} "
+        f"(95% interval {best['cv_low']:.1f} to {best['cv_high']:.1f})."
+    )
+
+
 def _what_was_fitted(comparison: Comparison) -> str:
     said = f"Baseline: {', '.join(comparison.baseline) or 'a constant'}."
     said += f" Spillover: {comparison.spillover}."
@@ -67,7 +83,8 @@ def _add_shapes(page: Page, comparison: Comparison) -> None:
     outcomes = comparison.table["outcome"].unique()
     room = max(1, MAX_PANELS // comparison.table["predictor"].nunique())
     for number, outcome in enumerate(outcomes[:room], 1):
-        page.figure(effect_shapes(comparison, outcome), outcome, name=f"shapes-{number}")
+        caption = f"The effect of each predictor on {outcome}."
+        page.figure(effect_shapes(comparison, outcome), caption, name=f"shapes-{number}")
     if len(outcomes) > room:
         page.text(f"The page has room for the first {room} outcomes. shapes.csv has them all.")
 

@@ -28,6 +28,7 @@ def test_the_command_gives_the_table_of_the_function(wandb_default):
     said = command("compare", *given, QUIET[1], into="out").out
     expected = simcomp.stats.compare(rows, "rt", ["x", "z"], **PLAIN)
     pd.testing.assert_frame_equal(table("out/comparison.csv"), expected, rtol=1e-4)
+    assert "rt: of 2 predictors, the best is x." in said
     assert "too near the start of a text" in said and "Mixed fits" in said
     assert len(table("out/pairs.csv")) == 1 and summary(Path("out"))["command"] == "compare"
     assert list(Path("out/wandb").rglob("comparison*.table.json"))
@@ -66,6 +67,25 @@ def test_item_means_meet_the_mean_of_a_sweeps_seeds(pets_sweep):
         assert setting in row.predictor and own["seed"].nunique() == 3
         means = own.groupby("sentence_id")["time"].mean()
         assert row.slope == pytest.approx(np.polyfit(means, items["rt"], 1)[0])
+
+
+def test_models_of_several_kinds_are_compared_at_once(pets_sweep):
+    sweep = simcomp.load(pets_sweep)
+    sentences = sweep.table("sentences")["sentence"].unique()[:12]
+    words = sweep.runs[0].read(sentences)[["sentence", "position", "word"]]
+    words.assign(rt=np.random.default_rng(0).normal(size=len(words))).to_csv("t.csv", index=False)
+    leaves = [" ".join(f"(W{n} {word})" for n, word in enumerate(s.split())) for s in sentences]
+    Path("trees.mrg").write_text("\n".join(f"(S {leaf})" for leaf in leaves))
+    for name in ("a.pcfg", "b.pcfg"):
+        Path(name).write_text(str(simcomp.load_treebank("trees.mrg", smooth=False).grammar))
+    models = f"run={pets_sweep}", "grammar=[a.pcfg,b.pcfg]", "treebank=trees.mrg", "smooth=false"
+    given = "data=t.csv", "outcomes=rt", "measures=[time,entropy]", "spillover=0"
+    command("compare", *given, *models, *QUIET, into="o")
+    gains = table("o/comparison.csv").set_index("predictor")["delta_loglik"]
+    assert list(gains.index.str.rpartition(":").get_level_values(2)[:2]) == ["time"] * 2
+    assert list(gains.index[2:]) == ["a:entropy", "b:entropy", "trees:entropy"]
+    assert list(gains.iloc[2:]) == pytest.approx([gains.iloc[2]] * 3) and gains.min() > 0
+    assert len(summary(Path("o"))["models"]) == 4
 
 
 @pytest.mark.parametrize(

@@ -185,6 +185,19 @@ def test_a_condition_mean_counts_once_however_many_sentences_share_it(means, reg
     assert "each such mean counts once" in result.caveats[0]
 
 
+def test_a_predictor_that_marks_punctuation_is_pointed_out_unless_that_is_controlled(means):
+    last = means["position"].shift(-1, fill_value=1).eq(1)
+    rows = means.drop(columns="word").assign(
+        sentence=means["sentence"] + ".", x=means["x"] + 9 * last
+    )
+
+    def caveats(**options):
+        return simcomp.compare_models(rows, outcomes="rt", predictors=["x", "z"], **options).caveats
+
+    assert "pause anyway: x." in caveats(baseline="position")[0]
+    assert caveats(baseline="sentence_end") == caveats(baseline=[], exclude="punctuation") == []
+
+
 def test_one_participant_is_least_squares(means):
     alone = compare(means.assign(participant="me"), "rt", "x", **PLAIN)
     pd.testing.assert_frame_equal(alone, compare(means, "rt", "x", **PLAIN))

@@ -10,7 +10,7 @@ from simcomp.errors import InputError
 from simcomp.human.alignment import COMPUTED, Aligned
 from simcomp.human.data import Source, read_data
 from simcomp.stats.columns import names
-from simcomp.stats.comparison.caveats import caveats_of
+from simcomp.stats.comparison.caveats import caveats_of, wrap_up
 from simcomp.stats.comparison.design import Design, Terms
 from simcomp.stats.comparison.outcome import one_outcome
 
@@ -139,6 +139,8 @@ def compare_aligned(
     shown = names([*outcomes, *baseline, *predictors, *aligned.measured])
     words = aligned.texts.words.assign(**{name: aligned.by_word(name) for name in shown})
     caveats = [*aligned.caveats, *caveats_of(tables, words, len(aligned.data.table))]
+    if aligned.texts.control_of_row is None:  # a control word has the same punctuation
+        caveats += wrap_up(tables, words, baseline)
     return Comparison(
         **tables,
         words=words,
