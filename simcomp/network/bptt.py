@@ -35,24 +35,31 @@ class ThroughTime:
         self.optimizer, self._frozen = optimizer, frozen
         self._targets = torch.as_tensor(task.flushed_targets()).to(next(network.parameters()))
 
-    def _outputs(self, sentences: Ints) -> Tensor:
-        """A row for each word of the sentences."""
+    def _read(self, sentences: Ints) -> tuple[Tensor, Tensor]:
+        """Rows of outputs, and (sentence, position): the row of each word, or of its padding."""
         tree, like = self._task.tree, self._targets
         if reads_trees(self._network):
             branches = Branches.of(tree, sentences, like.device)
-            rows = branches.paths[branches.paths > 0]
-            return self._network.read_tree(branches).outputs.index_select(0, rows)
-        paths = padded_paths(tree, sentences)
-        outputs = self._network(one_hot(tree.word[paths], tree, like)).flatten(end_dim=1)
-        return outputs.index_select(0, torch.as_tensor(np.flatnonzero(paths), device=like.device))
+            return self._network.read_tree(branches).outputs, branches.paths
+        outputs = self._network(one_hot(tree.word[padded_paths(tree, sentences)], tree, like))
+        rows = torch.arange(outputs.shape[0] * outputs.shape[1], device=like.device)
+        return outputs.flatten(end_dim=1), rows.view(outputs.shape[:2])
 
     # loss = the mean over sentences of Σ_words ½‖output − μ(sentence)‖²
+    # The n words that share a row of outputs add n·½‖output − their mean μ‖², and a constant.
     def _backward(self, sentences: Ints) -> Any:
-        due = padded_paths(self._task.tree, sentences, self._task.word_situation)
-        rows = torch.as_tensor(due[padded_paths(self._task.tree, sentences) > 0])
-        targets = self._targets.index_select(0, rows.to(self._targets.device))
-        error = nn.functional.mse_loss(self._outputs(sentences), targets, reduction="sum")
-        loss = error / (2 * len(sentences))
+        tree, (outputs, rows) = self._task.tree, self._read(sentences)
+        is_word = padded_paths(tree, sentences) > 0
+        row = rows.cpu().numpy()[is_word]
+        due = padded_paths(tree, sentences, self._task.word_situation)[is_word]
+        counts = np.bincount(row, minlength=len(outputs))
+        by_row, starts, n = (
+            torch.as_tensor(numbers, device=outputs.device)
+            for numbers in (due[np.argsort(row, kind="stable")], counts.cumsum() - counts, counts)
+        )
+        mean = nn.functional.embedding_bag(by_row, self._targets, starts, mode="mean")
+        errors = nn.functional.mse_loss(outputs, mean, reduction="none").sum(dim=1)
+        loss = errors @ n.to(errors) / (2 * len(sentences))
         self.optimizer.zero_grad()
         loss.backward()
         return loss

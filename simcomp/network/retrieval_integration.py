@@ -8,7 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from simcomp.core.defaults import defaults
-from simcomp.network.network import Activity, Network, start_at
+from simcomp.network.branches import Branches
+from simcomp.network.network import Activations, Activity, Network, start_at
 
 DEFAULT = defaults("model/retrieval_integration")["model"]
 
@@ -54,24 +55,44 @@ class RetrievalIntegration(Network):
         """Start the outputs at the mean target."""
         start_at(self.output, mean_target)
 
-    # With c the integration layer before the word:
-    #   retrieval    = σ(W₁·word + W₂·c)            word_meaning = σ(W₃·retrieval)
-    #   integration  = σ(W₄·word_meaning + W₅·c)    output       = σ(W₆·integration)
     def advance(self, words: Tensor, state: Tensor | None) -> Activity:
         """The state is the integration layer."""
-        at_rest = words.new_full((len(words), self.output.in_features), self.resting)
-        context = at_rest if state is None else state[0]
+        context = self._at_rest(len(words)) if state is None else state[0]
         steps = []
         for word in words.unbind(dim=1):
-            if self.stage == "integration":
-                step = {"word_meaning": word @ self.word_vectors}
-            else:
-                retrieved = self.retrieval(torch.cat([word, context], dim=1)).sigmoid()
-                step = {
-                    "retrieval": retrieved,
-                    "word_meaning": self.word_meaning(retrieved).sigmoid(),
-                }
-            context = self.integration(torch.cat([step["word_meaning"], context], dim=1)).sigmoid()
-            steps.append(step | {"integration": context})
+            steps.append(self._step(word, context))
+            context = steps[-1]["integration"]
         layers = {name: torch.stack([step[name] for step in steps], dim=1) for name in steps[0]}
         return Activity(self.output(layers["integration"]).sigmoid(), layers, context[None])
+
+    def read_tree(self, branches: Branches) -> Activations:
+        """A step for each level of the tree."""
+        one_hot = nn.functional.one_hot(branches.words, len(self.word_vectors))
+        words, context = branches.levels(one_hot.to(self.word_vectors)), self._at_rest(1)
+        steps = []
+        for word, stem in zip(words[1:], branches.stem_of[1:], strict=True):
+            steps.append(self._step(word, context.index_select(0, stem)))
+            context = steps[-1]["integration"]
+        steps.insert(
+            0, {name: torch.full_like(v[:1], self.resting) for name, v in steps[0].items()}
+        )
+        layers = {name: torch.cat([step[name] for step in steps]) for name in steps[0]}
+        return Activations(self.output(layers["integration"]).sigmoid(), layers)
+
+    def _at_rest(self, rows: int) -> Tensor:
+        return self.word_vectors.new_full((rows, self.output.in_features), self.resting)
+
+    # With c the integration layer before the word:
+    #   retrieval   = σ(W₁·word + W₂·c)            word_meaning = σ(W₃·retrieval)
+    #   integration = σ(W₄·word_meaning + W₅·c)    output       = σ(W₆·integration)
+    def _step(self, word: Tensor, context: Tensor) -> dict[str, Tensor]:
+        if self.stage == "integration":
+            layers = {"word_meaning": word @ self.word_vectors}
+        else:
+            retrieval = self.retrieval(torch.cat([word, context], dim=1)).sigmoid()
+            layers = {
+                "retrieval": retrieval,
+                "word_meaning": self.word_meaning(retrieval).sigmoid(),
+            }
+        integration = self.integration(torch.cat([layers["word_meaning"], context], dim=1))
+        return layers | {"integration": integration.sigmoid()}

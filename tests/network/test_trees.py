@@ -15,7 +15,15 @@ from simcomp.network.training import prepare
 from simcomp.network.transformer import Transformer
 from simcomp.simulation.language.tree import PrefixTree
 
-KINDS = [GRU, LSTM, Transformer]
+
+class TwoStage(RetrievalIntegration):
+    read_tree = RetrievalIntegration.read_tree
+
+    def __init__(self, words, dimensions, hidden=6):
+        super().__init__(words, dimensions, torch.eye(words), hidden=hidden)
+
+
+KINDS = [GRU, LSTM, Transformer, TwoStage]
 
 
 def random_language(seed):
