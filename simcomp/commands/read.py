@@ -63,7 +63,7 @@ def main(config: dict[str, Any], folder: Path) -> None:
         result = stats.experiment(words, outcomes, settings.factors, settings.context)
         tables |= result._asdict()
 
-    source = Path(settings.sentences).name if settings.sentences else "a sentence"
+    source = Path(settings.sentences).name if settings.sentences else "A sentence"
     page = reading_page(model, words, source, outcomes, result)
     first = words[words["sentence_id"] <= SHOWN]
     if named[0][0] == "run":

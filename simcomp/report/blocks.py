@@ -1,6 +1,7 @@
 """The figures and tables of a page, each of which is also written to files of its own."""
 
 import base64
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +19,7 @@ from simcomp.report.latex import latex_table
 MAX_ROWS = 3_000  # of a table on a page; a browser is slow to lay out and sort more
 PIXELS = 108  # for an inch of figure, at which its 9-point text is as large as a table's
 NAMING = ("outcome", "predictor", "of", "with")  # columns whose cells are names of columns
+_WITH_RANGE = re.compile(r"([-+\d.,]+) (\[[-+\d.,]+, [-+\d.,]+\])")
 
 
 @dataclass
@@ -52,6 +54,12 @@ class Cell(NamedTuple):
     text: str
     column: str = ""
     link: str = ""
+
+    @property
+    def with_range(self) -> tuple[str, str] | None:
+        """The two parts of a text such as "0.3 [0.2, 0.4]", between which a line may break."""
+        found = _WITH_RANGE.fullmatch(self.text)
+        return (found[1], found[2]) if found else None
 
 
 @dataclass
@@ -106,7 +114,7 @@ class TableBlock:
     def letters(self) -> int:
         """About how many letters wide it is if only its header wraps, to fit it to paper."""
         heads = [max([cell.column, *cell.text.split()], key=len) for cell in self.header]
-        body = ([cell.text for cell in row] for row in self.rows)
+        body = ([(cell.with_range or [cell.text])[-1] for cell in row] for row in self.rows)
         return sum(min(max(map(len, column)), 30) + 2 for column in zip(heads, *body, strict=True))
 
     def write(self, folder: Path) -> None:
@@ -114,7 +122,8 @@ class TableBlock:
         folder.mkdir(parents=True, exist_ok=True)
         write_table(self.data, folder / f"{self.name}.csv")
         header, *rows = ([cell.text for cell in row] for row in [self.header, *self.rows])
-        caption = ". ".join(filter(None, [self.title.rstrip("."), self.cut]))
+        sentences = (part.rstrip(".") + "." for part in (self.title, self.cut, self.note) if part)
+        caption = " ".join(sentences)
         write_text(latex_table(caption, header, rows, self.numeric), folder / f"{self.name}.tex")
 
     def _named(self, text: str) -> Cell:

@@ -2,17 +2,21 @@
 
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.patheffects import Normal
+from matplotlib.text import Text
 
 from simcomp.report.style import CROWD, in_style
 
 # Without dates, the same results give the same files. The dpi of SVG and PDF is that of the parts
 # that are images, such as a dense cloud of dots.
 OPTIONS: dict[str, dict[str, Any]] = {
-    "svg": {"dpi": 200, "metadata": dict.fromkeys(["Date", "Creator", "Format", "Type"])},
+    "svg": {"dpi": 150, "metadata": dict.fromkeys(["Date", "Creator", "Format", "Type"])},
     "pdf": {"dpi": 200, "metadata": {"CreationDate": None}},
     "png": {"dpi": 120, "pil_kwargs": {"compress_level": 3}},
 }
@@ -38,11 +42,25 @@ def draw(figure: Figure, suffixes: list[str]) -> Drawing:
                 figure.set_layout_engine(None)
             for suffix in suffixes:
                 file = io.BytesIO()
-                figure.savefig(file, format=suffix, **OPTIONS[suffix])
+                with _outlined(figure) if suffix == "pdf" else nullcontext():
+                    figure.savefig(file, format=suffix, **OPTIONS[suffix])
                 files[suffix] = file.getvalue()
         finally:
             figure.set_layout_engine(engine)
     return Drawing((figure.get_figwidth(), figure.get_figheight()), files)
+
+
+@contextmanager
+def _outlined(figure: Figure) -> Iterator[None]:
+    """Text is drawn as shapes, which need no font. To embed one takes longer than all the rest."""
+    texts = [text for text in figure.findobj(Text) if not text.get_path_effects()]
+    for text in texts:
+        text.set_path_effects([Normal()])
+    try:
+        yield
+    finally:
+        for text in texts:
+            text.set_path_effects([])
 
 
 def _rasterise_crowds(figure: Figure) -> None:

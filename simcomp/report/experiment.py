@@ -6,12 +6,13 @@ from simcomp.report.display import p_text
 from simcomp.report.experiment_figures import condition_plot, draw_profile_means, profile_means
 from simcomp.report.labels import label, unit_of
 from simcomp.report.page import Page
+from simcomp.report.sections import in_words
 from simcomp.stats.items import Experiment
 
 ALPHA = 0.05  # the findings name the contrasts whose p is below this
 MAX_NAMED = 4  # contrasts in one finding
 MAX_SETTINGS = 3  # with findings of their own; the top of a page has no room for more
-MEANS = "low and high bound the 95% interval, which is over the n runs or items."
+MEANS = "The 95% interval, from low to high, is over n runs or items."
 CONTRASTS = (
     "Each level is tested against its factor's first. se is the standard error, df is "
     "Satterthwaite's, n counts the values used, and p is not corrected for the number of tests."
@@ -78,6 +79,7 @@ def _tested(contrasts: pd.DataFrame) -> str:
 
 def _sections(page: Page, result: Experiment, words: pd.DataFrame | None, setting: str) -> None:
     items, conditions, contrasts = result
+    unit = f" Information is in {unit_of(items)}." if unit_of(items) else ""
     page.heading(f"At the critical word{setting}")
     caption = (
         "Means with 95% intervals, over the runs or, where those do not differ, the items. "
@@ -85,11 +87,11 @@ def _sections(page: Page, result: Experiment, words: pd.DataFrame | None, settin
     )
     page.figure(condition_plot(conditions, items), caption, "conditions")
     shown = conditions[["outcome", "condition", "mean", "low", "high", "n", "over"]]
-    page.table(shown, f"Condition means{setting}", echo=True, name="conditions", note=MEANS)
+    page.table(shown, f"Condition means{setting}", echo=True, name="conditions", note=MEANS + unit)
     shown = contrasts[["outcome", "term", "estimate", "se", "df", "p", "n"]]
-    page.table(shown, f"Contrasts{setting}", echo=True, name="contrasts", note=CONTRASTS)
+    page.table(shown, f"Contrasts{setting}", echo=True, name="contrasts", note=CONTRASTS + unit)
     for model, fitted in contrasts.groupby("model", sort=False):
-        outcomes = ", ".join(map(label, fitted["outcome"].unique()))
+        outcomes = ", ".join(in_words(page, name) for name in fitted["outcome"].unique())
         page.text(f"The model for {outcomes}: {model}.", echo=True)
     if words is None:
         return
@@ -100,5 +102,5 @@ def _sections(page: Page, result: Experiment, words: pd.DataFrame | None, settin
         "Each mean is over the items that have a word there."
     )
     page.figure(draw_profile_means(means, words), caption, "profile")
-    note = f"offset counts words from the critical one. {MEANS}"
+    note = f"The offset counts words from the critical one. {MEANS}{unit}"
     page.table(means, f"Means at each word{setting}", name="profile", note=note)

@@ -144,7 +144,7 @@ def _write_example(axes: Axes, words: pd.DataFrame, offsets: range) -> None:
             options = [*options[: MAX_EXAMPLES - 1], "…"]
         ticks.append("\n".join([f"{offset:+d}".replace("-", "−") if offset else "0", *options]))
     axes.set_xticks(offsets, ticks, size=8)
-    axes.set_xlabel(f"Words from the critical word, with those of item {shortened(item, 12)}")
+    axes.set_xlabel(f"Words from the critical word, with those of item '{shortened(item, 12)}'")
 
 
 def _named_by_setting(table: pd.DataFrame) -> pd.DataFrame:

@@ -28,10 +28,7 @@ def pool_sections(page: Page, result: Regression, labels: dict[str, str], links:
             shown = _wide(fit, "change", result.predictors, "+")
             title = f"{sections.fit_title(page, subset, outcome, False)}: changes in R²"
             page.table(shown, title, name=f"effects {outcome} {subset}", data=fit)
-    page.heading("Runs")
-    note = "A run's name leads to its own report. " if any(links) else ""
-    note += "A column's name sorts by it."
-    page.table(result.runs.dropna(axis=1, how="all"), name="runs", note=note, links=links)
+    _runs(page, result, links)
     _stepwise(page, result)
 
 
@@ -100,6 +97,22 @@ def _shares(page: Page, result: Regression, labels: dict[str, str]) -> None:
         page.table(shown, title, name=f"shares {outcome} {subset}", data=fit)
         medians = fit.pivot(index="setting", columns="predictor", values="share")
         page.terminal(medians.loc[settings, [TOTAL, *result.predictors]].reset_index(), title)
+
+
+def _runs(page: Page, result: Regression, links: list[str]) -> None:
+    page.heading("Runs")
+    linked = "A run's name leads to its own report. " if any(links) else ""
+    page.text(f"{linked}A column's name sorts by it.")
+    runs = result.runs.dropna(axis=1, how="all")
+    names = {"run": "run", "setting": "setting", "seed": "seed"}
+    names["sentences_trained"] = "sentences trained"
+    for outcome, subset, _ in sections.fits(result.pooled):
+        names[f"R² {outcome}, {subset}"] = (
+            f"R² of {sections.in_words(page, outcome)}, {subset} rows"
+        )
+    names["rows_lost"] = "rows lost"
+    shown = runs[[column for column in names if column in runs]].rename(columns=names)
+    page.table(shown, name="runs", data=result.runs, links=links)
 
 
 def _stepwise(page: Page, result: Regression) -> None:

@@ -33,11 +33,15 @@ def reading_page(
         outcomes: The measures to report on.
         result: What `stats.experiment` gave for these words.
     """
-    page = Page(f"{model.name} reads {source}", model.description)
+    runs = words["run"].unique() if "seed" in words and "run" in words else []
+    reader = model.name
+    if len(runs):
+        reader = f"run {runs[0]}" if len(runs) == 1 else f"{len(runs)} runs"
+    page = Page(f"{source}, read by {reader}", model.description)
     unit, sentences = unit_of(words), words["sentence_id"].nunique()
     page.define([*model.measures, *model.notes], unit)
-    runs = f"Runs: {words['run'].nunique():,}. " if "seed" in words and "run" in words else ""
-    page.text(f"{runs}Sentences: {sentences:,}. Information is in {unit}.", echo=True)
+    readers = f"Runs: {len(runs):,}. " if len(runs) else ""
+    page.text(f"{readers}Sentences: {sentences:,}. Information is in {unit}.", echo=True)
     for caveat in model.caveats(words):
         page.warning(caveat)
     if result is not None:
@@ -59,8 +63,9 @@ def sentence_section(
     if outcomes:
         figure = word_profile(rows, outcomes)
         page.figure(figure, "The values at each word.", f"words-{number}", png=False)
-    shown = rows[["position", "word", *names, *(note.name for note in model.notes)]]
-    page.table(shown, name=f"words-{number}", note="An empty cell is undefined.")
+    shown = rows[["position", "word", *names, *(other.name for other in model.notes)]]
+    note = f"Information is in {unit_of(rows)}. An empty cell is undefined."
+    page.table(shown, name=f"words-{number}", note=note)
     for start in range(0, len(names) if echo else 0, COLUMNS):
         page.terminal(rows[["word", *names[start : start + COLUMNS]]])
 

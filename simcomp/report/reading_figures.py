@@ -16,7 +16,7 @@ MAX_EVENTS = 50  # rows of a heat map
 MAX_LINES = 5  # of a trajectory, which can still be told apart
 MAX_SENTENCES = 4  # side by side on a page
 LONGEST_FORMULA = 45  # letters of a label
-DIVERGING = {"cmap": "RdBu", "vmin": -1, "vmax": 1}
+DIVERGING = {"cmap": "RdBu", "vmin": -1, "vmax": 1, "rasterized": True}  # shapes would show seams
 
 
 def _most_moved(scores: pd.DataFrame, count: int) -> list[str]:
@@ -117,7 +117,7 @@ def settling_trajectory(course: pd.DataFrame, threshold: float | None = None) ->
         )
     if threshold is not None:
         bottom.axhline(threshold, color=GREY, ls=":", lw=1)
-    bottom.set(xlabel="Time", ylabel="Rate of change, |da/dt| / |a|", ylim=(0, None))
+    bottom.set(xlabel="Time", ylabel="Rate of change\n|da/dt| / |a|", ylim=(0, None))
     crowded = words["start"].diff() <= 0.03 * words["end"].max()  # a word may take no time
     said = words.groupby((~crowded).cumsum()).agg(start=("start", "first"), text=("word", " ".join))
     above = top.secondary_xaxis("top")

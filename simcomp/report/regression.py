@@ -35,15 +35,15 @@ def regression_page(result: Regression, folder: str | Path | None = None) -> Pag
     labels = {name: name for name in columns if name not in page.measures}
     if result.unconverged:
         page.warning("This run did not converge: its network has not learnt the language.")
-    if result.as_published:
-        page.text(sections.WHICH_TO_COMPARE)
     if lone:
         _one_run(page, result, labels)
     else:
         links = [_link(result.reports.get(name), folder) for name in result.runs["run"]]
         pool_sections(page, result, labels, links)
+    if result.as_published:
+        page.finding(sections.WHICH_TO_COMPARE, echo=False)
     if result.left_out:
-        page.finding(f"Runs left out: {len(result.left_out):,}. The page lists them.", echo=False)
+        page.finding(f"Runs left out: {len(result.left_out):,}. They are listed below.", echo=False)
         page.heading("Runs left out")
         left_out = pd.DataFrame(result.left_out.items(), columns=["run", "reason"])
         page.table(left_out, "Left out", echo=True)

@@ -54,6 +54,8 @@ def outcomes_against_predictors(
             axes.locator_params(nbins=3)
     for axes, predictor in zip(grid[-1], predictors, strict=True):
         axes.set_xlabel(label(predictor, unit, labels, width=26))
+    for axes in grid[:, 1:].flat:
+        axes.yaxis.set_label_coords(0, 0)  # or a place is worked out for the label that it lacks
     if impossible.any():
         key = figure.legend(handles=grid[0, 0].lines[::-1], loc="upper right", ncols=2)
         for handle in key.legend_handles:
@@ -128,10 +130,11 @@ def shares_by_setting(regression: pd.DataFrame, outcome: str, labels: Labels = N
     width = 0.5 + 0.075 * min(32, max(map(len, settings))) + 1.3 * columns
     size = (max(width, 4.5), 0.7 + rows * (0.6 + len(settings) * (0.24 + 0.12 * lines)))
     figure, grid = panels(rows, columns, size, sharex=True, sharey=True)
+    both = shares["subset"].nunique() > 1
     for axes, predictor in zip(grid.flat, predictors, strict=False):
         for subset, part in shares[shares["predictor"] == predictor].groupby("subset"):
             colour, mark, offset = SUBSETS[subset]
-            y = part["setting"].map(settings.index) + offset
+            y = part["setting"].map(settings.index) + (offset if both else 0)
             dots = {"ms": 4, "mew": 0, "alpha": 0.6, "color": colour, "clip_on": False}
             axes.plot(part["share"], y, mark, label=f"{subset} rows", **dots)
             medians = part["share"].groupby(y).median()
@@ -147,6 +150,6 @@ def shares_by_setting(regression: pd.DataFrame, outcome: str, labels: Labels = N
     first.locator_params(axis="x", nbins=3)
     first.set_yticks(range(len(settings)), ticks)
     figure.supxlabel(f"Variance explained (R²): {label(outcome, None, labels)}", size=9)
-    if shares["subset"].nunique() > 1:
+    if both:
         figure.legend(*first.get_legend_handles_labels(), loc="outside upper right", ncols=2)
     return figure

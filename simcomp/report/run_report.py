@@ -35,6 +35,8 @@ def run_summary(
     page.define([*MEASURES, POSITION], unit)
     _training(page, facts)
     sections.stepwise_findings(page, tables["regression"], paper)
+    if paper:
+        page.finding(sections.WHICH_TO_COMPARE, echo=False)
     sections.counts(page, facts)
     page.text(f"Information is in {unit}.", echo=True)
     page.heading("Regression")
@@ -42,8 +44,6 @@ def run_summary(
         "There is a row for each prefix: the words of a sentence so far. Its settling time is "
         "regressed on the information that its last word brings, and on that word's position."
     )
-    if paper:
-        page.text(sections.WHICH_TO_COMPARE)
     sections.correlation_section(page, correlation_table(words, PREDICTORS), paper)
     sections.stepwise_section(page, tables["regression"], paper)
     if (lost := _lost_rows(words))["prefixes"].any():

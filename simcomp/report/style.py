@@ -22,9 +22,10 @@ from simcomp.core.arrays import Floats
 
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]
 BLUE, ORANGE, *_, GREY = COLOURS
+UNDER_TICKS = 0.27  # inches from an axis to its label, past one line of numbers
 CROWD = 1_000  # dots in a panel; more are quicker to write and to show as an image than as shapes
-GRID = 150  # cells across a panel, each about half as wide as a dot in a crowd
-OPAQUE = 4  # dots in one such cell, which with their neighbours hide whatever is under them
+GRID = 80  # cells across a panel, each about as wide as a dot in a crowd
+OPAQUE = 5  # dots in one such cell, which with their neighbours hide whatever is under them
 
 STYLE: Any = {
     "axes.prop_cycle": cycler(color=COLOURS),
@@ -111,6 +112,8 @@ def set_margins(
     figure.set_layout_engine(None)
     edges = left / width, bottom / height, 1 - right / width, 1 - top / height
     figure.subplots_adjust(*edges, wspace=gap / across, hspace=gap / down)
+    for axes in figure.axes:
+        axes.xaxis.set_label_coords(0.5, -UNDER_TICKS / down)
 
 
 def scatter(axes: Axes, x: Floats, y: Floats, colour: str, crowded: bool, label: str = "") -> None:

@@ -15,7 +15,7 @@ from simcomp.report.comparison_figures import sentence_profiles
 from tests.helpers import ROOT, command, summary, table
 from tests.human.lookalikes import write_natural_stories, write_sap, write_trees, write_ucl
 from tests.human.readers import PLAIN, participants, texts
-from tests.report.test_browser import MARKUP, page  # noqa: F401  (a fixture)
+from tests.report.test_browser import MARKUP, browser, page  # noqa: F401  (a fixture)
 
 QUIET = "wandb=disabled", "baseline=[length,position]"
 
