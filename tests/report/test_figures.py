@@ -20,7 +20,7 @@ def items(runs):
         for number, (item, kind, critical) in enumerate([*sentences, (9, "filler", None)], 1):
             for position in range(1, 5 + item % 2):
                 value = rng.normal() + 10 * (position == critical and kind == "hard")
-                rows.append((f"s{number}", position, "w", value, number, item, kind, critical, run))
+                rows.append((f"s{number} w w w", position, "w", value, number, item, kind, critical, run))
     names = "sentence position word surprisal sentence_id item condition critical_position run"
     return pd.DataFrame(rows, columns=names.split()).assign(unit="bits")
 

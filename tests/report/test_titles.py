@@ -24,8 +24,11 @@ def stored(arguments):
         ("model=gru model.hidden=7", "World frank, seed 3, train=bptt, model=gru, model.hidden=7"),
         ("holdout=frank2 space=subset", "World frank, seed 3, holdout=frank2, space=subset"),
         ("settling=hidden train.anneal=5", "World frank, seed 3, settling=hidden, train.anneal=5"),
-        (f"world.path={DATA}/pets.world", "World pets.world, seed 3"),
-        (f"language.path={DATA}/pets.language", "World frank, seed 3, language.path=pets.language"),
+        (f"world=file world.path={DATA}/pets.world", "World pets.world, seed 3"),
+        (
+            f"language=file language.path={DATA}/pets.language",
+            "World frank, seed 3, language.path=pets.language",
+        ),
     ],
 )
 def test_a_title_has_the_world_the_seed_and_the_changes(arguments, title):
@@ -34,7 +37,9 @@ def test_a_title_has_the_world_the_seed_and_the_changes(arguments, title):
 
 def test_an_edited_copy_is_not_the_built_in_world(tmp_path):
     (tmp_path / "frank.world").write_text((ROOT / "conf/world/frank.world").read_text() + "#\n")
-    assert describe([stored("world.path=frank.world")], [0]) == "World frank.world, seed 0"
+    assert (
+        describe([stored("world=file world.path=frank.world")], [0]) == "World frank.world, seed 0"
+    )
 
 
 def test_runs_are_named_by_what_they_share():
