@@ -1,10 +1,7 @@
 # @package _global_
 # The enter-and-leave design. Training through time is what learns to carry a place into the next
-# sentence, and sampled states keep the implausible events apart.
+# sentence, and the covering space is what holds the implausible events.
 defaults:
   - override /world: visit
-  - override /space: subset
+  - override /space: covering
   - override /train: bptt
-
-space:
-  dimensions: 350

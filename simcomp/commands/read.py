@@ -14,11 +14,15 @@ from simcomp.core.settings import Names, Settings
 from simcomp.core.text import Sentences
 from simcomp.core.units import Unit
 from simcomp.errors import InputError, nearest
+from simcomp.report import comprehension
 from simcomp.report.page import Page
 from simcomp.report.read_report import SHOWN, network_figures, reading_page, sentence_section
 from simcomp.runs.settings import WandbSettings
 
-OUTPUTS = ("words.csv", "inferences.csv", "items.csv", "conditions.csv", "contrasts.csv")
+OUTPUTS = (
+    *("words.csv", "inferences.csv", "comprehension.csv"),
+    *("items.csv", "conditions.csv", "contrasts.csv"),
+)
 INFERRED = 100  # sentences up to which every atom is scored unasked
 
 
@@ -67,6 +71,8 @@ def main(config: dict[str, Any], folder: Path) -> None:
     page = reading_page(model, words, source, outcomes, result)
     first = words[words["sentence_id"] <= SHOWN]
     if named[0][0] == "run":
+        tables["comprehension"] = scored = comprehension.by_sentence(words)
+        comprehension.reading_section(page, scored, result.items if result else None)
         tables["inferences"] = _network_parts(page, model, given, first, settings)
     else:
         if len(given.table) > SHOWN:
@@ -96,6 +102,7 @@ def _model(named: list[Named], settings: ReadSettings) -> simcomp.Model:
     else:
         model = load_model(*named[0])
     known = [measure.name for measure in model.measures]
+    known += [note.name for note in model.notes if note.name in comprehension.NAMES]
     if unknown := [name for name in settings.outcomes or [] if name not in known]:
         hint = nearest(unknown[0], known) or f" This model has: {', '.join(known)}."
         raise InputError(f"outcomes: there is no measure '{unknown[0]}'.{hint}")

@@ -34,7 +34,9 @@ def main(config: dict[str, Any], folder: Path) -> None:
     job = current_job(config, folder)
     model = simcomp.train(job)
 
-    from simcomp.report.display import say  # slow to load, so only after the folder is claimed
+    # These are slow to load, so they come after the folder is claimed.
+    from simcomp.report.comprehension import share
+    from simcomp.report.display import say
     from simcomp.report.run_report import run_summary
 
     if isinstance(model, simcomp.Sweep):
@@ -43,9 +45,10 @@ def main(config: dict[str, Any], folder: Path) -> None:
         state = "converged" if model.summary["converged"] else "did NOT converge"
         if model.summary["stopped"] == "flat":
             state += ": training went flat"
-        say(f"{job.folder} {job.label}: {state}")
+        understood = share(model.summary["understood"])
+        say(f"{job.folder} {job.label}: {state}, {understood} of the sentences understood")
     else:
-        names = {"words", "regression", "systematicity"}
+        names = {"words", "sentences", "regression", "systematicity"}
         tables = {name: model.table(name) for name in names.intersection(model.tables)}
         run_summary(tables, model.summary).echo()
         say(f"\nResults: {job.folder / 'report.html'}")

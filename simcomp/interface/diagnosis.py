@@ -11,6 +11,7 @@ from simcomp.core.files import read_sentences
 from simcomp.errors import InputError
 from simcomp.interface.composition import Config
 from simcomp.interface.keywords import one_config
+from simcomp.report.comprehension import space_facts, vector_facts
 from simcomp.runs import overview
 from simcomp.runs.materials import Materials
 from simcomp.runs.settings import Design
@@ -19,7 +20,6 @@ from simcomp.simulation.logic.grounding import parse_formula
 from simcomp.simulation.space.fidelity import conditional, fidelity
 from simcomp.simulation.space.space import Space
 from simcomp.simulation.world import World
-from simcomp.stats.regression import correlations
 
 
 class CheckSettings(Design):
@@ -39,7 +39,8 @@ class Diagnosis:
         priors: Each atom's exact probability, and the belief in it.
         beliefs: The same for atoms and for pairs of them.
         queries: Each query's `exact` and `believed` answer.
-        sentences: Each sentence's meaning and weight, and whether it is `possible`.
+        sentences: Each sentence's meaning and weight, whether it is `possible`, its
+            `comprehension_ceiling`, and whether the space can hold it (`in_space`).
         ambiguous: A row for each `meaning` of each ambiguous `sentence`.
     """
 
@@ -95,20 +96,19 @@ def _examine_world(found: Diagnosis, world: World, space: Space) -> None:
     found.beliefs = beliefs = fidelity(world, space)
     single = beliefs[beliefs["kind"] == "atom"].drop(columns="kind")
     found.priors = single.rename(columns={"formula": "atom", "exact": "probability"})
-    pairs = beliefs[beliefs["kind"] == "pair"]
-    found.facts["belief_correlation"] = float(correlations(pairs, ["exact", "believed"])[0, 1])
-    found.facts["belief_error"] = float((beliefs["exact"] - beliefs["believed"]).abs().max())
+    found.facts |= vector_facts(beliefs)
 
 
 def _examine_language(found: Diagnosis, materials: Materials) -> None:
     task, ambiguous = materials.task, materials.language.ambiguous
-    found.sentences = overview.sentence_table(materials)
+    found.sentences = overview.sentence_table(materials).join(overview.ceiling_table(materials))
     shortest_first = sorted(ambiguous, key=len)
     readings = [(" ".join(s), str(meaning)) for s in shortest_first for meaning in ambiguous[s]]
     found.ambiguous = pd.DataFrame(readings, columns=["sentence", "meaning"])
     found.facts |= {
         "ambiguous_sentences": len(ambiguous),
         "zero_belief_sentences": int((task.targets.max(axis=1) == 0)[task.situation].sum()),
+        **space_facts(found.sentences),
         "held_out": int((task.weights == 0).sum()),
         "error_floor": task.floor,
         "error_baseline": task.baseline,

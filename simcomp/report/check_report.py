@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from simcomp.report import sections
+from simcomp.report import comprehension, sections
 from simcomp.report.page import Page
 from simcomp.report.run_figures import believed_against_exact
 
@@ -36,6 +36,7 @@ def _world(page: Page, facts: dict[str, Any], beliefs: pd.DataFrame) -> None:
         f"probabilities correlate at r = {facts['belief_correlation']:.4f}. The largest "
         f"difference is {facts['belief_error']:.3f}."
     )
+    comprehension.vector_warning(page, facts)
     fixed = []
     for kind in ("never", "always"):
         names = facts[f"{kind}_true"]
@@ -74,6 +75,7 @@ def _language(
         meanings = ambiguous.loc[ambiguous["sentence"] == sentence, "meaning"].head(EXAMPLES)
         readings.append(f"{sentence}: {'; or '.join(meanings)}")
     _examples(page, "The first ambiguous sentences, with their meanings", readings)
+    comprehension.space_section(page, sentences)
 
 
 def _examples(page: Page, title: str, examples: list[str]) -> None:

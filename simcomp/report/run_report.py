@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from simcomp.network.measures import MEASURES
-from simcomp.report import sections
+from simcomp.report import comprehension, sections
 from simcomp.report.explorer import add_explorer
 from simcomp.report.labels import POSITION
 from simcomp.report.page import Page
@@ -34,6 +34,7 @@ def run_summary(
     paper = facts["published"] is not None and unit == "nats"
     page.define([*MEASURES, POSITION], unit)
     _training(page, facts)
+    comprehension.run_findings(page, tables["sentences"], facts)
     sections.stepwise_findings(page, tables["regression"], paper)
     if paper:
         page.finding(sections.WHICH_TO_COMPARE, echo=False)
@@ -48,6 +49,7 @@ def run_summary(
     sections.stepwise_section(page, tables["regression"], paper)
     if (lost := _lost_rows(words))["prefixes"].any():
         page.table(lost, "Rows lost", echo=True)
+    comprehension.worst_section(page, tables["sentences"])
     if len(scores := tables.get("systematicity", pd.DataFrame())):
         _held_out(page, scores)
     return page

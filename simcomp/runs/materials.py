@@ -12,7 +12,7 @@ from simcomp.core.files import read_text
 from simcomp.core.paths import CONF
 from simcomp.errors import InputError
 from simcomp.network.task import Task
-from simcomp.runs.settings import Design, LanguageSettings, WorldSettings
+from simcomp.runs.settings import MAX_DIMENSIONS, Design, LanguageSettings, WorldSettings
 from simcomp.runs.stopwatch import Stopwatch
 from simcomp.simulation.formats.dispace import read_observations, read_vectors
 from simcomp.simulation.formats.mesh_set import MeshSet, read_set
@@ -28,6 +28,7 @@ from simcomp.simulation.logic.syntax import Source
 from simcomp.simulation.prefixes import Simulation
 from simcomp.simulation.semantic import ExactProbabilities
 from simcomp.simulation.space.competitive import competitive_layer
+from simcomp.simulation.space.covering import covered
 from simcomp.simulation.space.space import Space
 from simcomp.simulation.space.subset import subset
 from simcomp.simulation.world import World
@@ -105,7 +106,11 @@ class Materials:
             states = world.sample(settings.samples, rng)
             reduce = competitive_layer if settings.kind == "competitive" else subset
             options = settings.model_dump(exclude={"kind", "samples"})
-            return Space(list(world.scope.atoms), reduce(states, rng, **options))
+            vectors = reduce(states, rng, **options)
+            if settings.kind == "covering" and self.design.language.kind != "none":
+                limit = min(MAX_DIMENSIONS, MAX_CELLS // len(self.language.tree))
+                vectors = covered(vectors, world, self._diagram, rng, limit)
+            return Space(list(world.scope.atoms), vectors)
 
     @cached_property
     def _mesh(self) -> MeshSet | None:

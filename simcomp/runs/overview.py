@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from simcomp.core.arrays import Bools, Floats
 from simcomp.runs.materials import Materials
+from simcomp.simulation.understanding import CEILING, in_space, own_score, understanding
 
 DISCOURSE = "discourse"  # the column of sentences.csv that groups its rows
 
@@ -52,3 +54,32 @@ def sentence_table(materials: Materials) -> pd.DataFrame:
     if language.has_discourses:
         table.insert(0, DISCOURSE, language.tree.path_of + 1)
     return table
+
+
+def ceiling_table(materials: Materials) -> pd.DataFrame:
+    """For each sentence, its `comprehension_ceiling`, and whether the space can hold it."""
+    targets, situation = materials.situations, materials.language.situation
+    return pd.DataFrame(
+        {
+            CEILING.name: own_score(targets, targets)[situation],
+            "in_space": _if_possible(in_space(targets)[situation], materials),
+        }
+    )
+
+
+def comprehension_table(materials: Materials, outputs: Floats) -> pd.DataFrame:
+    """For each sentence, how well it is understood and could be. `outputs` are the prefixes'."""
+    language, targets = materials.language, materials.situations
+    ends = language.tree.sentence_ends
+    table = understanding(targets, language.situation, outputs, ends, materials.space)
+    table["understood"] = _if_possible(table["understood"].to_numpy(), materials)
+    table["missed"] = table["missed"].where(table["understood"].notna(), "")
+    return table.iloc[:, :1].join([ceiling_table(materials), table.iloc[:, 1:]])
+
+
+def _if_possible(truths: Bools, materials: Materials) -> pd.arrays.BooleanArray:
+    """Empty for an impossible sentence. Without a world, that is one with a belief of 0."""
+    possible = materials.possible
+    if possible is None:
+        possible = materials.situations.any(axis=1)[materials.language.situation]
+    return pd.arrays.BooleanArray(truths, ~possible)

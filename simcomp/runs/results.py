@@ -12,6 +12,7 @@ import torch
 from simcomp.core.defaults import defaults
 from simcomp.core.files import write_table
 from simcomp.network.steps import Comprehender, Steps
+from simcomp.report.comprehension import comprehension_facts
 from simcomp.report.run_report import run_report
 from simcomp.runs import overview
 from simcomp.runs.checkpoint import write_tensors
@@ -45,7 +46,7 @@ def write_results(settings: RunSettings, folder: Path, watch: Watch) -> None:
         comprehender = comprehender_of(trained.network, settings, words)
     with materials.stage("measures"):
         tables = _measure(settings, materials, trained, comprehender)
-        facts = _facts(settings, materials, trained)
+        facts = _facts(settings, materials, trained) | comprehension_facts(tables)
     with materials.stage("regression"):
         paper = defaults("regress")
         fits = regress(tables["words"], paper["outcomes"], paper["predictors"], folder.name)
@@ -72,10 +73,13 @@ def _measure(
     frequencies = task.weights if settings.measures.frequencies == "exact" else drawn.astype(float)
     simulation = materials.simulation(frequencies, settings.measures.semantic_entropy)
     steps = Steps(task.tree, comprehender, lambda: simulation)
+    sentences = overview.sentence_table(materials).assign(drawn=drawn[task.tree.path_of])
     tables = {
         "words": prefix_table(steps, settings.measures.unit),
         "curve": pd.DataFrame(trained.history.curve),
-        "sentences": overview.sentence_table(materials).assign(drawn=drawn[task.tree.path_of]),
+        "sentences": sentences.join(
+            overview.comprehension_table(materials, steps.layers["output"])
+        ),
     }
     if (world := materials.world) and (space := materials.space):
         tables["beliefs"] = fidelity(world, space)

@@ -13,15 +13,19 @@ from simcomp.core.text import Sentences, Text, Texts
 from simcomp.errors import InputError
 from simcomp.network.settling import Settling
 from simcomp.network.steps import Steps
+from simcomp.report.comprehension import comprehension_facts
+from simcomp.runs import overview
 from simcomp.runs.beliefs import Events, Formulas, settling_course
 from simcomp.runs.config import read_config, scientific
 from simcomp.runs.description import describe
 from simcomp.runs.stored import StoredRun
 from simcomp.runs.tokens import Tokens, Vocabulary
-from simcomp.runs.words import measures_of, possible
+from simcomp.runs.words import measures_of, possible, sentence_scores
 from simcomp.simulation.language.tree import PrefixTree
+from simcomp.simulation.understanding import COMPREHENSION, SCORES
 
 NOTES = (
+    *SCORES,  # a sentence's, on each of its words
     Measure("possible", "Possible", "Whether the sentence can still be true", combine="last"),
     Measure(
         "in_language",
@@ -38,7 +42,6 @@ class Run(Model):
 
     Attributes:
         folder: Where it is stored.
-        summary: Its summary.json: counts, whether it `converged`, timings and versions.
         vocabulary: The words that it knows.
     """
 
@@ -46,15 +49,25 @@ class Run(Model):
     outcomes = ("time", "s_online")
 
     def __init__(self, stored: StoredRun) -> None:
-        self._stored, self.folder, self.summary = stored, stored.folder, stored.summary
+        self._stored, self.folder = stored, stored.folder
         self.name, self.unit = stored.folder.resolve().name, stored.settings.measures.unit
         self.vocabulary = stored.vocabulary
         self._vocabulary, self._compute = Vocabulary(self.vocabulary), measures_of(self.network)
         self.measures = tuple(self._compute)
 
     def __repr__(self) -> str:
-        state = "converged" if self.summary["converged"] else "not converged"
-        return f"<Run {self.folder}: {self.summary['sentences']:,} sentences, {state}>"
+        facts = self._stored.summary
+        state = "converged" if facts["converged"] else "not converged"
+        return f"<Run {self.folder}: {facts['sentences']:,} sentences, {state}>"
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """Its summary.json: counts, whether it `converged`, the share of sentences `understood`,
+        timings and versions. Comprehension is added if the run was stored without it."""
+        if "understood" in self._stored.summary:
+            return self._stored.summary
+        names = {"sentences", "beliefs"}.intersection(self.tables)
+        return self._stored.summary | comprehension_facts({n: self.table(n) for n in names})
 
     @property
     def network(self) -> nn.Module:
@@ -75,7 +88,7 @@ class Run(Model):
     @property
     def description(self) -> str:
         """Its world, its seed, and the settings that differ from the defaults."""
-        return describe([scientific(read_config(self.folder))], [self.summary["seed"]])
+        return describe([scientific(read_config(self.folder))], [self._stored.summary["seed"]])
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -102,7 +115,18 @@ class Run(Model):
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the run's tables, such as `regression`, `curve`, `sentences` or `beliefs`."""
-        return self.words if name == "words" else self._stored.table(name)
+        if name == "words":
+            return self.words
+        return self._sentences.copy() if name == "sentences" else self._stored.table(name)
+
+    @cached_property
+    def _sentences(self) -> pd.DataFrame:
+        """With their comprehension, even if the run was stored without it."""
+        sentences, materials = self._stored.table("sentences"), self._stored.materials
+        if COMPREHENSION.name in sentences:
+            return sentences
+        outputs = self._steps(self._stored.simulation.language.tree).layers["output"]
+        return sentences.join(overview.comprehension_table(materials, outputs))
 
     def measure(self, texts: list[Text]) -> pd.DataFrame:
         """A row for each token. Where no sentence of the language starts like the text, only the
@@ -113,12 +137,13 @@ class Run(Model):
         columns["possible"] = possible(steps)
         columns["in_language"] = pd.array(steps.prefixes.nodes[1:] >= 0, "boolean")
         columns["read_as"] = np.array(self.vocabulary, object)[tree.word[1:]]
-        return pd.DataFrame(columns).iloc[tree.paths - 1].set_axis(tokens.word)
+        scores = {name: v[tree.sentence_at] for name, v in sentence_scores(steps).items()}
+        return pd.DataFrame(columns).iloc[tree.paths - 1].assign(**scores).set_axis(tokens.word)
 
     def caveats(self, words: pd.DataFrame) -> list[str]:
         """Whether it has not converged, and how many sentences leave the language."""
         found = []
-        if not self.summary["converged"]:
+        if not self._stored.summary["converged"]:
             found.append(f"{self.name} did not converge: it has not learnt the language.")
         if outside := words.loc[words["in_language"].eq(False), "sentence_id"].nunique():
             which = "Sentences that leave the language, and keep only the network's values"

@@ -7,8 +7,10 @@ from pydantic import BeforeValidator, ConfigDict, Field, PositiveFloat, Positive
 from simcomp.core.settings import Settings
 from simcomp.core.units import Unit
 
+MAX_DIMENSIONS = 20_000
+
 Share = Annotated[float, Field(gt=0, le=1)]
-Dimensions = Annotated[int, Field(gt=0, le=20_000)]
+Dimensions = Annotated[int, Field(gt=0, le=MAX_DIMENSIONS)]
 Samples = Annotated[int, Field(gt=0, le=2_000_000)]
 Parts = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 Tunable = Literal["learning_rate", "anneal", "error_share", "gap_closed", "min_sentences"]
@@ -48,9 +50,9 @@ class CompetitiveSpace(Settings):
 
 
 class SubsetSpace(Settings):
-    """`space=subset`: sampled states."""
+    """`space=subset`: sampled states. `space=covering` adds any that sentences need."""
 
-    kind: Literal["subset"]
+    kind: Literal["subset", "covering"]
     dimensions: Dimensions
     samples: Samples
     swaps: Annotated[int, Field(ge=0)]

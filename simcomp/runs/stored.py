@@ -28,10 +28,10 @@ from simcomp.simulation.language.tree import PrefixTree
 from simcomp.simulation.prefixes import Simulation
 
 TEXT = {"prefix", "word", "sentence", "meaning", "held_out", "formula", "kind", "group"}
-TEXT |= {"competitors", "run", "subset", "outcome", "predictor"}
+TEXT |= {"competitors", "run", "subset", "outcome", "predictor", "missed"}
 COUNTS = {"position", "tokens", "sentences", "situation", "drawn", "step", "n", "rows_lost"}
 COUNTS |= {DISCOURSE}
-TRUTHS = {"possible", "meaning_trained"}
+TRUTHS = {"possible", "meaning_trained", "in_space", "understood"}
 WITNESSES = ("time", "s_online", "dh_online", "erp_hidden")  # these need only the network
 SAMPLED = 300  # prefixes checked where all the code is simcomp's; otherwise, every one
 TOLERANCE = 1e-6  # well above the rounding of another processor, and that of a settling time

@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 from torch import nn
 
+from simcomp.core.arrays import Floats
 from simcomp.core.measure import Measure
 from simcomp.core.units import Unit
 from simcomp.network.measures import MEASURES, Compute, erp_measures
 from simcomp.network.network import as_network
 from simcomp.network.steps import Steps
+from simcomp.simulation.understanding import CEILING, COMPREHENSION, own_score
 
 
 def measures_of(network: nn.Module) -> dict[Measure, Compute]:
@@ -20,6 +22,16 @@ def possible(steps: Steps) -> pd.arrays.BooleanArray:
     """For each word, whether the sentence can still be true; empty where that is not known."""
     exact = steps.prefixes.probability[1:]
     return pd.arrays.BooleanArray(exact > 0, np.isnan(exact))
+
+
+def sentence_scores(steps: Steps) -> dict[str, Floats]:
+    """For each sentence of the tree, its comprehension and ceiling; NaN if it has no meaning."""
+    ends = steps.tree.sentence_ends
+    targets = steps.prefixes.targets(ends)
+    return {
+        COMPREHENSION.name: own_score(targets, steps.layers["output"][ends]),
+        CEILING.name: own_score(targets, targets),
+    }
 
 
 def prefix_table(steps: Steps, unit: Unit) -> pd.DataFrame:

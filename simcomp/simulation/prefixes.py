@@ -92,6 +92,15 @@ class Prefixes:
         needed = [sets[number] for number in self._meanings[0]]
         return semantic.disjunctions(self.simulation.situations, needed)
 
+    def targets(self, among: Ints) -> Floats:
+        """For the nodes at these places, the vector of the sentence that ends there; else zeros.
+
+        Where the same words end sentences with different meanings, it is their disjunction.
+        """
+        ending = self.simulation.language.situations_by_end
+        sets = [ending.get(node, ()) for node in self.nodes[among].tolist()]
+        return semantic.disjunctions(self.simulation.situations, [(), *sets])[1:]
+
     @property
     def row(self) -> Ints:
         """Each node's row of `vectors`. A node outside the language has the empty prefix's."""

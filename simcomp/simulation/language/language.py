@@ -117,3 +117,11 @@ class Language:
         sets: dict[tuple[int, ...], int] = {}
         own = [sets.setdefault(tuple(members[a:b]), len(sets)) for a, b in pairwise(ends)]
         return list(sets), np.array(own)
+
+    @cached_property
+    def situations_by_end(self) -> dict[int, tuple[int, ...]]:
+        """For each prefix at which a sentence ends, the situations of those that end there."""
+        ending: dict[int, set[int]] = {}
+        for node, z in zip(self.tree.sentence_ends.tolist(), self.situation.tolist(), strict=True):
+            ending.setdefault(node, set()).add(z)
+        return {node: tuple(sorted(situations)) for node, situations in ending.items()}

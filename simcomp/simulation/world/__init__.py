@@ -22,3 +22,6 @@ class World(Protocol):
 
     def sample(self, count: int, rng: np.random.Generator) -> Bools:
         """At least `count` states: a row for each, and a column for each atom of the scope."""
+
+    def sample_given(self, diagram: Diagram, rng: np.random.Generator) -> Bools:
+        """One state, drawn from those in which the diagram's one formula holds. It is possible."""

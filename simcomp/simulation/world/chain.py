@@ -72,6 +72,27 @@ def sample(chain: list[Step], count: int, rng: np.random.Generator) -> Bools:
     return values
 
 
+# P(v | node, formula) ∝ P(v | node) · P(the formula's child for v | the node's successor for v)
+def sample_given(chain: list[Step], diagram: Diagram, rng: np.random.Generator) -> Bools:
+    """One state in which the diagram's one formula holds, as a value for each step."""
+    formulas = np.arange(len(diagram.level))
+
+    def children(level: int) -> Ints:
+        return np.where(diagram.level == level, [diagram.low, diagram.high], formulas)
+
+    tables = [np.tile(formulas == 1, (chain[-1].successor.max() + 1, 1))]  # as (node, formula)
+    for level, step in reversed(list(enumerate(chain))):
+        afterwards = tables[-1][step.successor[:, :, None], children(level)[:, None]]
+        tables.append((step.probability[:, :, None] * afterwards).sum(axis=0))
+    node, formula, values = chain[0].reach.argmax(), diagram.roots[0], []
+    for level, (step, table) in enumerate(zip(chain, tables[-2::-1], strict=True)):
+        successor, child = step.successor[:, node], children(level)[:, formula]
+        chances = step.probability[:, node] * table[successor, child]
+        values.append(value := int(rng.random() < chances[1] / chances.sum()))
+        node, formula = successor[value], child[value]
+    return np.array(values, bool)
+
+
 # P(formula | node) = Σ_v P(v | node) · P(the formula's child for v | the node's successor for v)
 def probabilities(chain: list[Step], diagram: Diagram) -> Chances:
     """The probability of each root of a diagram whose variables are the chain's atoms.

@@ -58,6 +58,11 @@ class Microworld:
         levels = [self.logic.level[name] for name in self.scope.atoms]
         return np.ascontiguousarray(chain.sample(self._chain, count, rng)[levels].T)
 
+    def sample_given(self, diagram: Diagram, rng: np.random.Generator) -> Bools:
+        """One state, drawn exactly from those in which the diagram's one formula holds."""
+        levels = [self.logic.level[name] for name in self.scope.atoms]
+        return chain.sample_given(self._chain, diagram, rng)[levels]
+
     def _refuse_rare_atoms(self) -> None:
         for name, step, allowed in zip(
             self.logic.variables, self._chain, self._possible, strict=True

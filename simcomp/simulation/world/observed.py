@@ -29,3 +29,9 @@ class ObservedWorld:
         """Every observation equally often, shuffled, in at least `count` rows."""
         rounds = -(-count // len(self.observations))
         return rng.permutation(np.tile(self.observations, (rounds, 1)))
+
+    def sample_given(self, diagram: Diagram, rng: np.random.Generator) -> Bools:
+        """One of the observations in which the diagram's one formula holds."""
+        blocks = diagram.evaluate(list(self.scope.atoms), self._distinct.astype(float))
+        counts = np.concatenate([values[0] * self._counts[rows] for rows, values in blocks])
+        return rng.choice(self._distinct, p=counts / counts.sum())
