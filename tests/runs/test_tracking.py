@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import socket
 import struct
 import subprocess
 import sys
@@ -305,6 +306,20 @@ def test_tables_outlast_any_failure(library, reason, tmp_path, monkeypatch, caps
     assert not simcomp.log_tables("a", "compare", {"large": large}, {})
     out = capsys.readouterr().out
     assert reason in out and out.count("\n") == 1
+
+
+def test_by_default_the_service_hears_nothing(monkeypatch):
+    monkeypatch.delenv("WANDB_ERROR_REPORTING", raising=False)
+    with socket.create_server(("127.0.0.1", 0)) as service:
+        for name in ("WANDB_BASE_URL", "HTTPS_PROXY"):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{service.getsockname()[1]}")
+        monkeypatch.setenv("WANDB_API_KEY", "0" * 40)
+        assert simcomp.log_tables("quiet", "read", {"words": pd.DataFrame({"word": ["a"]})}, {})
+        _, process = wandb_session._idle.popitem()
+        process.communicate()  # statistics would be sent on the way out
+        service.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            service.accept()
 
 
 def test_disabled_starts_nothing(monkeypatch):
