@@ -18,6 +18,7 @@ from simcomp.grammars.mcfg.productions import Production, grouped, in_spoken_ord
 from simcomp.grammars.memory import without_collection
 from simcomp.grammars.trees import Tree, tree_of
 
+MAX_RANKED = 2_500_000  # steps of parsing, whose derivations take over a gigabyte to rank
 MAX_STEPS = 100_000  # rules in one sampled derivation
 
 
@@ -39,6 +40,11 @@ class Derivations:
         """The `top` derivations that start with a possible prefix, each after its −ln p."""
         positions = [begin(self.graph)]
         walk(self.graph, positions, prefix)
+        if positions[-1].size > MAX_RANKED:
+            raise InputError(
+                f"the prefix needs over {MAX_RANKED:,} steps, the limit for listing derivations. "
+                "Shorten it, or make the grammar less ambiguous."
+            )
         root = continuations(self.graph, positions[-1])
         forest = forest_below([root])
         costs = -np.log([*(rule.weight for rule in self._rules), 1])  # the last is for helpers

@@ -65,6 +65,12 @@ def test_an_impossible_prefix_is_refused():
         model(COPY).explain("a c")
 
 
+def test_a_prefix_with_too_many_analyses_is_refused(monkeypatch):
+    monkeypatch.setattr("simcomp.grammars.derivations.MAX_RANKED", 3)
+    with pytest.raises(InputError, match="over 3 steps, the limit for listing derivations"):
+        model(COPY).derivations("a b a b")
+
+
 def test_samples_follow_the_grammar():
     parser = model(COPY)
     drawn = parser.sample(2000)
