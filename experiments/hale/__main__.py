@@ -18,7 +18,7 @@ from experiments.hale.reading_times import (
 )
 from experiments.study import publish
 from simcomp.errors import InputError
-from simcomp.report.page import Page
+from simcomp.report import Page
 
 SLIDE_LINE = {"alpha": "7.38", "beta": "377", "adjusted_r2": "0.49", "p": "< 0.01"}
 PANELS = {

@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from experiments.hale.reading_times import MAIN_VERB_REGION
-from simcomp.report.profiles import draw_profile, label_words
-from simcomp.report.style import BLUE, GREY, ORANGE, panels
+from simcomp.report import draw_profile, label_words, panels
+from simcomp.report.style import BLUE, GREY, ORANGE
 
 RELATIVES = {"subject": BLUE, "object": ORANGE}
 METHODS = {"exact": "exact", "overlay": "overlay (our reconstruction)"}

@@ -13,8 +13,7 @@ from experiments.relatives import ccpc as published
 from experiments.relatives import english, figures
 from experiments.study import publish
 from simcomp.errors import InputError
-from simcomp.report.page import Page
-from simcomp.report.trees import draw_tree
+from simcomp.report import Page, draw_tree
 
 Tables = dict[str, pd.DataFrame]
 AT_THE_VERB = "the reporter who the photographer sent"

@@ -4,8 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from experiments.relatives.english import CONDITIONS, GRAMMARS
-from simcomp.report.profiles import draw_profile
-from simcomp.report.style import panels
+from simcomp.report import draw_profile, panels
 
 
 def profiles(words: pd.DataFrame) -> Figure:

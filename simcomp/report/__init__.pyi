@@ -6,6 +6,8 @@ from .experiment import experiment_sections as experiment_sections
 from .experiment_figures import condition_plot as condition_plot
 from .experiment_figures import condition_profile as condition_profile
 from .page import Page as Page
+from .profiles import draw_profile as draw_profile
+from .profiles import label_words as label_words
 from .reading_figures import heat_map as heat_map
 from .reading_figures import settling_trajectory as settling_trajectory
 from .reading_figures import word_profile as word_profile
@@ -15,3 +17,5 @@ from .regression_figures import shares_by_setting as shares_by_setting
 from .regression_figures import stepwise_plot as stepwise_plot
 from .run_figures import believed_against_exact as believed_against_exact
 from .run_figures import training_curve as training_curve
+from .style import panels as panels
+from .trees import draw_tree as draw_tree

@@ -30,7 +30,7 @@ def label_words(axes: "Axes", words: pd.DataFrame) -> None:
 
 
 def draw_profile(axes: "Axes", words: pd.DataFrame, unit: str, qualifier: str = "") -> None:
-    """One sentence's rows. Words without values are shaded."""
+    """Draw one sentence's rows from a grammar on `axes`. Words without values are shaded."""
     x = words["position"].to_numpy()
     opening = words["entropy"].iloc[0] + words["entropy_drop"].iloc[0]
     entropy = np.r_[opening, words["entropy"]]

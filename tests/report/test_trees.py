@@ -3,7 +3,7 @@
 from itertools import combinations
 
 import simcomp
-from simcomp.report.trees import draw_tree
+from simcomp.report import draw_tree
 
 
 def test_labels_stay_apart_and_inside_the_figure():
