@@ -22,6 +22,13 @@ AT_THE_VERB = "the reporter who the photographer sent"
 def _english(page: Page, readers: pd.DataFrame | None) -> Tables:
     words = english.read_items()
     tables = {"words": words, "costs": english.costs(words), "shares": english.costs_by_share()}
+    reductions = tables["costs"].query("measure == 'entropy_reduction'")
+    for cost in reductions.itertuples():
+        page.finding(
+            f"Under the {cost.grammar}, entropy reduction in the object relative less that in the "
+            f"subject relative is {cost.embedded_verb:.2f} bits at the embedded verb, and "
+            f"{cost.whole_clause:.2f} over the whole clause."
+        )
     page.heading("English")
     page.table(tables["costs"], "Object minus subject relative, in bits", echo=True)
     page.figure(figures.profiles(words), "Each word under each grammar.", name="profiles")
