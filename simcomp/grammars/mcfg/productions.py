@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from simcomp.grammars.grenander import grounded, reachable
 
-QUOTES = ('""', "''", "“”", "‘’")  # a word is written in the first pair that it does not hold
+# A word is written in the first pair that it does not hold.
+QUOTES = [('"', '"'), ("'", "'"), ("“", "”"), ("‘", "’")]
 
 Piece = tuple[int, int] | str  # a child and one of its components, counted from 0; or a word
 Component = tuple[Piece, ...]
