@@ -17,6 +17,7 @@ from experiments.bench.timing import Timing, peak_megabytes
 PARTS = [
     "commands",
     "training",
+    "through_time",
     "reading",
     "stats",
     "settling",
