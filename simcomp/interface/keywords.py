@@ -46,6 +46,8 @@ def _arguments(key: str, value: Any) -> Iterator[str]:
     is_group = (CONF / key).is_dir()
     if key == "config_dir":
         yield f"--config-dir={value}"
+    elif isinstance(value, Mapping) and not value and "." in key:  # a stage with no settings
+        yield f"++{key}={{}}"
     elif isinstance(value, Mapping):
         for inner, item in value.items():
             for argument in _arguments(f"{key}.{inner}", item):

@@ -91,9 +91,9 @@ class Mine(nn.Module):
 def test_a_users_network_has_word_vectors_and_stages(staged):
     vocabulary = staged[0].vocabulary
     pd.DataFrame({"word": vocabulary, "a": range(10), "b": 1}).to_csv("v.csv", index=False)
-    stages = {"first": {"max_sentences": 128}, "second": {"frozen": "norm", "max_sentences": 640}}
+    stages = {"first": {}, "second": {"frozen": "norm", "max_sentences": 640}}
     own = {"model": Mine, "word_vectors": "v.csv", "train": {"stages": stages}}
-    simcomp.train(*SHORT, **own, folder="run")
+    simcomp.train(*SHORT, "train.max_sentences=128", **own, folder="run")
     Path("v.csv").unlink()
     network = simcomp.load("run").network
     assert network.vectors[:, 0].tolist() == list(range(10)) and network.stage == "second"
