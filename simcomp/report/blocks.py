@@ -14,7 +14,7 @@ from simcomp.core.files import replacing, write_table, write_text
 from simcomp.core.measure import Measure
 from simcomp.report.display import as_text
 from simcomp.report.drawing import Drawing
-from simcomp.report.latex import latex_table
+from simcomp.report.latex import PARAGRAPH, latex_table
 
 MAX_ROWS = 3_000  # of a table on a page; a browser is slow to lay out and sort more
 PIXELS = 108  # for an inch of figure, at which its 9-point text is as large as a table's
@@ -54,6 +54,18 @@ class Cell(NamedTuple):
     text: str
     column: str = ""
     link: str = ""
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether it is too long to stay on one line."""
+        return len(self.text) > PARAGRAPH
+
+    @property
+    def letters(self) -> int:
+        """The width of its longest word. Prose may break anywhere, and asks for a fair share."""
+        if self.is_prose:
+            return PARAGRAPH // 2
+        return max(map(len, [self.column, *(self.with_range or self.text.split())]))
 
     @property
     def with_range(self) -> tuple[str, str] | None:
@@ -110,12 +122,11 @@ class TableBlock:
             return ""
         return f"These are the first {MAX_ROWS:,} of {len(self.frame):,} rows. The CSV has all."
 
-    @property
+    @cached_property
     def letters(self) -> int:
-        """About how many letters wide it is if only its header wraps, to fit it to paper."""
-        heads = [max([cell.column, *cell.text.split()], key=len) for cell in self.header]
-        body = ([(cell.with_range or [cell.text])[-1] for cell in row] for row in self.rows)
-        return sum(min(max(map(len, column)), 30) + 2 for column in zip(heads, *body, strict=True))
+        """How many letters wide it is if lines break at every space, to fit it to paper."""
+        columns = zip(self.header, *self.rows, strict=True)
+        return sum(max(cell.letters for cell in column) + 2 for column in columns)
 
     def write(self, folder: Path) -> None:
         """Write both files to `folder`."""

@@ -31,7 +31,8 @@ def condition_plot(conditions: pd.DataFrame, items: pd.DataFrame, labels: Labels
         items: Likewise.
         labels: Your own names for outcomes.
     """
-    conditions, items = _named_by_setting(conditions), _named_by_setting(items)
+    if "setting" in conditions:
+        conditions, items = _named_by_setting(conditions), _named_by_setting(items)
     outcomes = conditions.groupby("outcome", sort=False)
     place = {name: y for y, name in enumerate(conditions["condition"].unique())}
     columns = min(len(outcomes), PANELS_IN_A_ROW)
@@ -101,7 +102,8 @@ def draw_profile_means(means: pd.DataFrame, words: pd.DataFrame, labels: Labels 
     offsets = range(means["offset"].min(), means["offset"].max() + 1)
     outcomes, conditions = means.groupby("outcome", sort=False), means["condition"].unique()
     key_width = 0.7 + 0.075 * max(len(shortened(name, 40)) for name in conditions)
-    size = (max(4, 1 + 0.7 * len(offsets)) + key_width, 1.1 + 1.9 * len(outcomes))
+    height = max(1.1 + 1.9 * len(outcomes), 0.3 + 0.2 * len(conditions))
+    size = (max(4, 1 + 0.7 * len(offsets)) + key_width, height)
     figure, grid = panels(len(outcomes), 1, size, sharex=True)
     dodges = np.linspace(-0.12, 0.12, len(conditions)) if len(conditions) > 1 else [0]
     for axes, (outcome, own) in zip(grid[:, 0], outcomes, strict=True):
@@ -129,7 +131,9 @@ def _around_the_critical_word(words: pd.DataFrame, window: int) -> pd.DataFrame:
     rows = words.assign(offset=offset)[offset.abs() <= window].astype({"offset": int})
     if rows.empty:
         raise InputError("No sentence has a word at its critical_position. Fill that column in.")
-    return _named_by_setting(rows).reset_index(drop=True)
+    if "run" in rows and "setting" in rows:
+        return _named_by_setting(rows).reset_index(drop=True)
+    return rows.drop(columns="setting", errors="ignore").reset_index(drop=True)  # the user's own
 
 
 def _write_example(axes: Axes, words: pd.DataFrame, offsets: range) -> None:
@@ -149,7 +153,7 @@ def _write_example(axes: Axes, words: pd.DataFrame, offsets: range) -> None:
 
 def _named_by_setting(table: pd.DataFrame) -> pd.DataFrame:
     """Where runs differ in their settings, each setting's conditions are kept apart."""
-    if "setting" not in table or table["setting"].nunique() < 2:
-        return table.drop(columns="setting", errors="ignore")
+    if table["setting"].nunique() < 2:
+        return table
     named = table["setting"].astype(str) + ": " + table["condition"].astype(str)
     return table.assign(condition=named)

@@ -15,6 +15,7 @@ from simcomp.report.style import COLOURS
 
 SHOWN = [*TIMES, *INFORMATION]
 MAX_VALUES = 4_000_000  # about 21 MB of page
+MAX_WORDS = 200_000  # of sentences read, which a browser still searches as one types
 HEADING = "Any sentence, word by word"
 
 
@@ -63,10 +64,10 @@ def add_explorer(
 def add_sentences_read(page: Page, words: pd.DataFrame, measures: Sequence[str]) -> None:
     """Add a picker of the sentences in a table from `read`, with a line for each setting."""
     measures, keys = list(dict.fromkeys(measures)), ["sentence_id", "position"]
-    by_runs = "seed" in words and "setting" in words
+    by_runs = words.duplicated(keys).any()  # otherwise a column `setting` may be the user's own
     groups = list(words.groupby("setting", sort=False)) if by_runs else [("", words)]
     rows = words.drop_duplicates(keys)
-    room = MAX_VALUES // (len(groups) * (len(measures) + 2))  # a word and its parent take room too
+    room = min(MAX_WORDS, MAX_VALUES // (len(groups) * len(measures)))
     count = rows["sentence_id"].iloc[room] - 1 if len(rows) > room else rows["sentence_id"].max()
     rows = rows[rows["sentence_id"] <= count].reset_index(drop=True)
     ends = rows.drop_duplicates("sentence_id", keep="last")

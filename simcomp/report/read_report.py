@@ -33,14 +33,14 @@ def reading_page(
         outcomes: The measures to report on.
         result: What `stats.experiment` gave for these words.
     """
-    runs = words["run"].unique() if "seed" in words and "run" in words else []
+    runs = model.facts.get("runs", [])
     reader = model.name
-    if len(runs):
+    if runs:
         reader = f"run {runs[0]}" if len(runs) == 1 else f"{len(runs)} runs"
     page = Page(f"{source}, read by {reader}", model.description)
     unit, sentences = unit_of(words), words["sentence_id"].nunique()
     page.define([*model.measures, *model.notes], unit)
-    readers = f"Runs: {len(runs):,}. " if len(runs) else ""
+    readers = f"Runs: {len(runs):,}. " if runs else ""
     page.text(f"{readers}Sentences: {sentences:,}. Information is in {unit}.", echo=True)
     for caveat in model.caveats(words):
         page.warning(caveat)

@@ -45,6 +45,15 @@ def test_the_profile_is_aligned_at_the_critical_word(runs, over):
     assert figure.axes[0].get_ylabel() == "Surprisal (bits)"
 
 
+def test_a_users_own_column_named_setting_splits_nothing():
+    words = items(1).drop(columns="run")
+    own = words.assign(setting=words["item"] % 2)
+    assert profile_means(own, "surprisal").equals(profile_means(words, "surprisal"))
+    result = stats.experiment(own, "surprisal")
+    ticks = report.condition_plot(result.conditions, result.items).axes[0].get_yticklabels()
+    assert [tick.get_text() for tick in ticks] == ["hard", "easy"]
+
+
 def test_a_word_profile_never_averages_different_sentences():
     words = items(1)
     figure = report.word_profile(words.query("sentence_id < 3"), "surprisal")

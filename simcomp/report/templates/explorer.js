@@ -57,6 +57,10 @@ function drawTable(sentence, words, lines) {
   const several = series.length > 1, head = add(add($("values"), "thead"), "tr");
   for (const name of several ? ["setting", "word"] : ["word"]) add(head, "th", name);
   for (const name of measures) add(head, "th", name, { class: "number" });
+  const longest = texts => Math.max(...texts.flatMap(text => text.split(" ")).map(word => word.length));
+  const letters = longest(["word", ...words]) + longest(["", ...lines.map(line => line.name)]) + 12 * measures.length;
+  $("values").style.setProperty("--letters", letters + 4);
+  $("values").parentNode.classList.toggle("crammed", letters > 146);
   const body = add($("values"), "tbody");
   for (const line of lines) rowsOf(sentence, line.tree).forEach((row, n) => {
     const cells = add(body, "tr");
@@ -79,5 +83,4 @@ function draw(sentence) {
   drawTable(sentence, words, lines);
 }
 
-$("values").style.setProperty("--letters", 40 + 13 * measures.length);
 startPicker([...sentences.values()], where, [$("measure"), ...series.map(line => line.box)], draw);

@@ -1,7 +1,7 @@
 // Finds the sentence that is typed. Any other is drawn only once it is picked from the list.
 // Users' words reach the page only as text: through textContent, append or Option.
 const $ = id => document.getElementById(id);
-const LISTED = 200, NEAR = 20;
+const LISTED = 200, NEAR = 20, UNKNOWN = 5; // sentences in the list, near matches, and words named
 const counted = n => `${n.toLocaleString("en")} sentence${n === 1 ? "" : "s"}`;
 
 // Case, the punctuation around words, and _ for a space make no difference.
@@ -31,23 +31,25 @@ function nearest(options, target, of = option => option) {
 function search(sentences, vocabulary, text, where) {
   const typed = wordsOf(text), key = typed.join(" "), spaced = text.trim().split(/\s+/).join(" ");
   if (!spaced) return { message: `${counted(sentences.length)}.`, listed: sentences, exact: true };
-  const same = sentences.filter(sentence => sentence.key === key);
+  const same = sentences.filter(sentence => (key ? sentence.key === key : sentence.text === spaced));
   if (same.length) {
     same.sort((a, b) => (b.text === spaced) - (a.text === spaced));
     const longer = sentences.filter(sentence => sentence.key.startsWith(`${key} `));
-    const message = `Found${same.length > 1 ? `, ${same.length} times` : ""}.`;
-    const more = longer.length ? ` ${counted(longer.length)} with more words begin${longer.length > 1 ? "" : "s"} so.` : "";
-    return { message: message + more, listed: [...same, ...longer], exact: true };
+    let message = same[0].text === spaced ? "Found." : `Found, written as “${same[0].text}”.`;
+    if (same.length > 1) message += ` It is there ${same.length} times.`;
+    if (longer.length) message += ` It also begins ${counted(longer.length)}.`;
+    return { message, listed: [...same, ...longer], exact: true };
   }
   const absent = `“${spaced}” is not ${where}.`;
+  if (!key) return { message: absent, listed: [] };
   const begun = sentences.filter(sentence => sentence.key.startsWith(key));
   if (begun.length) return { message: `${absent} It begins ${counted(begun.length)}: pick one.`, listed: begun };
-  const unknown = [...new Set(typed.filter(word => !vocabulary.has(word)))];
   const having = sentences.filter(sentence => typed.every(word => sentence.words.includes(word)));
   const near = nearest(having.length ? having : sentences, typed, sentence => sentence.words);
   if (having.length) return { message: `${absent} Near matches, with all these words: ${counted(near.length)}.`, listed: near };
-  const named = unknown.map(word => {
-    const [guess] = nearest([...vocabulary], word);
+  const unknown = [...new Set(typed.filter(word => !vocabulary.has(word)))];
+  const named = unknown.slice(0, UNKNOWN).map(word => {
+    const [guess = ""] = nearest([...vocabulary], word);
     return ` The word “${word}” is unknown${distance(guess, word) <= 2 ? `; did you mean “${guess}”?` : "."}`;
   });
   return { message: `${absent}${named.join("")} Near matches:`, listed: near.slice(0, NEAR) };
