@@ -89,8 +89,8 @@ def heat_map(scores: pd.DataFrame) -> Figure:
     axes.invert_yaxis()
     label_words(axes, scores)
     axes.set_yticks(range(len(labels)), labels, fontsize=8)
-    scale = {"shrink": min(1, 15 / len(labels)), "ticks": [-1, 0, 1]}
-    figure.colorbar(image, label="Comprehension score", **scale)
+    shrink = min(1, 15 / len(labels))
+    figure.colorbar(image, label="Comprehension score", shrink=shrink, ticks=[-1, 0, 1])
     return figure
 
 

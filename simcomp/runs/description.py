@@ -36,7 +36,8 @@ def changes(settings: Config) -> list[str]:
     Each group is named by the built-in option that it is most like.
     """
     usual = {f"measures.{key}": value for key, value in defaults("run")["measures"].items()}
-    found, context = [], {}
+    found: list[str] = []
+    context: Config = {}
     for group in dict.fromkeys(["language", *(key.partition(".")[0] for key in settings)]):
         if group not in _usual_options():
             continue
