@@ -117,9 +117,10 @@ def _archive(path: Path) -> list[Vector]:
 
 def _arrays(path: Path) -> dict[str, Any]:
     try:
-        with np.lib.npyio.NpzFile(path.expanduser(), allow_pickle=False) as archive:
-            if sum(member.file_size for member in archive.zip.infolist()) > MAX_BYTES:
+        with zipfile.ZipFile(path.expanduser()) as packed:
+            if sum(member.file_size for member in packed.infolist()) > MAX_BYTES:
                 raise MemoryError
+        with np.load(path.expanduser(), allow_pickle=False) as archive:
             return {name: np.asarray(array) for name, array in archive.items()}
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
