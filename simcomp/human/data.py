@@ -116,6 +116,8 @@ def read_data(
     if unknown := sorted(own.keys() - {*ROLES}):
         raise InputError(f"There is no columns.{unknown[0]}. Use any of: {', '.join(ROLES)}.")
     if isinstance(source, pd.DataFrame):
+        if len(twice := source.columns[source.columns.duplicated()]):
+            raise InputError(f"the table has two columns '{twice[0]}'. Keep one.")
         data = Data(source.reset_index(drop=True))
     else:
         labels = [*ROLES, *PARTICIPANT_LIKE, *own.values(), *([context] if context else [])]

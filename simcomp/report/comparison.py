@@ -91,9 +91,8 @@ def _add_shapes(page: Page, comparison: Comparison) -> None:
 
 def _add_sentences(page: Page, comparison: Comparison) -> None:
     outcomes, predictors = (comparison.table[name].unique() for name in ("outcome", "predictor"))
-    series = ["people", "baseline", *predictors]
     words = comparison.words
-    room = MAX_VALUES // (len(series) * (len(outcomes) + 1))
+    room = MAX_VALUES // ((len(predictors) + 2) * (len(outcomes) + 1))
     last = words["sentence_id"].iloc[: max(room, 1)].max()
     shown = words["sentence_id"] <= last
     data: dict[str, Any] = {
@@ -107,8 +106,9 @@ def _add_sentences(page: Page, comparison: Comparison) -> None:
         "outcomes": [],
     }
     for outcome in outcomes:
-        profiles = profiles_of(comparison, outcome)[shown]
-        data["outcomes"].append({"name": outcome, "lines": [_rounded(profiles[s]) for s in series]})
+        fits = [profiles_of(comparison, outcome, name)[shown] for name in predictors]
+        lines = [fits[0]["people"], fits[0]["baseline"], *(fit["predicted"] for fit in fits)]
+        data["outcomes"].append({"name": outcome, "lines": list(map(_rounded, lines))})
     page.heading("Any sentence, word by word")
     page.text(
         "Type some of its words and pick a sentence. The lines are what people did and what the "

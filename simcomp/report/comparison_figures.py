@@ -92,14 +92,14 @@ def sentence_profiles(
         hint = nearest(str(sentence), words["sentence"].unique())
         raise InputError(f"The comparison has no sentence {sentence!r}.{hint}")
     words = found[found["sentence_id"] == found["sentence_id"].iloc[0]]
-    profiles = profiles_of(comparison, outcome).iloc[words.index]
+    profiles = profiles_of(comparison, outcome, predictor).iloc[words.index]
 
     size = (min(11, max(6.5, 0.45 * len(words))), 4.2)
     figure, [[top], [bottom]] = panels(2, 1, size, sharex=True, height_ratios=[2, 1])
     x = words["position"]
     top.plot(x, profiles["people"], "o-", color="black", label="people")
     top.plot(x, profiles["baseline"], ".--", color=GREY, label="baseline")
-    top.plot(x, profiles[predictor], ".-", color=BLUE, label=f"with {predictor_label(predictor)}")
+    top.plot(x, profiles["predicted"], ".-", color=BLUE, label=f"with {predictor_label(predictor)}")
     top.set_ylabel(outcome)
     bottom.bar(x, words[predictor].replace([np.inf, -np.inf], np.nan), color=BLUE)
     bottom.set_title(predictor_label(predictor, comparison.unit), loc="left")
@@ -108,9 +108,10 @@ def sentence_profiles(
     return figure
 
 
-def profiles_of(comparison: Comparison, outcome: str) -> pd.DataFrame:
-    """One outcome's `profiles`, with a row for every one of the comparison's `words`."""
-    own = comparison.profiles[comparison.profiles["outcome"] == outcome]
+def profiles_of(comparison: Comparison, outcome: str, predictor: str) -> pd.DataFrame:
+    """One fit's `profiles`, with a row for every one of the comparison's `words`."""
+    profiles = comparison.profiles
+    own = profiles[profiles["outcome"].eq(outcome) & profiles["predictor"].eq(predictor)]
     return comparison.words[["sentence_id", "position"]].merge(own, how="left")
 
 

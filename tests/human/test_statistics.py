@@ -46,7 +46,7 @@ def test_word_means_get_least_squares(means):
     assert found.p_model == pytest.approx(large.compare_f_test(small)[1])
     assert list(result.slopes["slope"]) == pytest.approx(list(large.params[["x", "x_1"]]))
     assert list(result.slopes["se"]) == pytest.approx(list(large.bse[["x", "x_1"]]))
-    assert list(result.profiles["x"]) == pytest.approx(list(large.fittedvalues))
+    assert list(result.profiles["predicted"]) == pytest.approx(list(large.fittedvalues))
     assert list(result.profiles["baseline"]) == pytest.approx(list(small.fittedvalues))
 
 
@@ -198,6 +198,16 @@ def test_a_predictor_that_marks_punctuation_is_pointed_out_unless_that_is_contro
     assert caveats(baseline="sentence_end") == caveats(baseline=[], exclude="punctuation") == []
 
 
+def test_a_predictor_may_share_its_name_with_a_column_of_the_results(means):
+    names = ["outcome", "people", "baseline", "position"]
+    rows = means.assign(**dict.fromkeys(names, means["position"]))
+    result = simcomp.compare_models(rows, outcomes="rt", predictors=names, baseline=[], spillover=0)
+    assert result.table["delta_loglik"].nunique() == 1
+    assert list(result.profiles["people"]) == pytest.approx([*rows["rt"]] * 4)
+    with pytest.raises(InputError, match="copy it"):
+        compare(rows.assign(sentence_id=1), "rt", "sentence_id")
+
+
 def test_one_participant_is_least_squares(means):
     alone = compare(means.assign(participant="me"), "rt", "x", **PLAIN)
     pd.testing.assert_frame_equal(alone, compare(means, "rt", "x", **PLAIN))
@@ -231,6 +241,7 @@ def test_the_largest_units_that_are_enough_are_held_out(means, columns, context,
         (lambda rows: rows[:4], "3 words, too few"),
         (lambda rows: rows.assign(x="slow"), "row 1 of the table: 'slow' in column 'x'"),
         (lambda rows: rows.drop(columns="x"), "no column 'x'"),
+        (lambda rows: rows[[*rows, "x"]], "two columns 'x'"),
         (lambda rows: rows[:0], "no rows"),
     ],
 )

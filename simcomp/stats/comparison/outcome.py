@@ -18,8 +18,10 @@ def one_outcome(design: Design) -> dict[str, pd.DataFrame]:
     baseline = fit(design.baseline, design.groups)
     baseline_held_out = held_out(design, design.baseline, baseline)
     people = _word_means(design, baseline)
-    predicted = {"baseline": people - residuals(design, design.baseline, baseline)}
-    rows, slopes, shapes, gains = [], [], [], {}
+    profile = design.aligned.texts.words.loc[people.index, ["sentence_id", "position"]].assign(
+        people=people, baseline=people - residuals(design, design.baseline, baseline)
+    )
+    rows, slopes, shapes, profiles, gains = [], [], [], [], {}
     for name in design.terms.predictors:
         columns = design.with_predictor(name)
         fitted, gains[name] = baseline, np.zeros(len(baseline_held_out))
@@ -45,12 +47,10 @@ def one_outcome(design: Design) -> dict[str, pd.DataFrame]:
             }
         )
         residual = residuals(design, columns.values, fitted)
-        predicted[name] = people - residual
+        profiles.append(profile.assign(predicted=people - residual))
         slopes.append(own.reset_index(names="words_back"))
         shapes.append(shape(design, name, own["slope"][0], residual))
 
-    profiles = pd.DataFrame({"people": people, **predicted})
-    places = design.aligned.texts.words[["sentence_id", "position"]]
     return {
         "table": pd.DataFrame(rows),
         "slopes": _by_predictor(design, slopes),
@@ -59,7 +59,7 @@ def one_outcome(design: Design) -> dict[str, pd.DataFrame]:
             {"rows": int}
         ),
         "shapes": _by_predictor(design, shapes),
-        "profiles": places.join(profiles, how="inner"),
+        "profiles": _by_predictor(design, profiles),
         "methods": _method(design),
     }
 

@@ -29,7 +29,8 @@ class Comparison:
         pairs: The paired permutation test of each two predictors.
         left_out: How many rows each outcome lost, and why.
         shapes: Each effect in tenths of the predictor's values.
-        profiles: For each outcome and word: what people did, and what each fit predicts.
+        profiles: For each outcome, predictor and word: what `people` did, what the `baseline`
+            predicts, and what is `predicted` with the predictor too.
         words: Each word of the texts, with its mean outcomes, baseline and models' measures.
         methods: For each outcome, what was fitted and held out.
         baseline: The baseline's columns.
@@ -106,6 +107,11 @@ def align(
     if terms.spillover not in range(MAX_SPILLOVER + 1):
         raise InputError(f"spillover={terms.spillover}: give a number from 0 to {MAX_SPILLOVER}.")
     named = [*terms.predictors, *terms.exclude]
+    if labels := {*outcomes, *named, *terms.baseline} & {"text", "sentence_id", "sentence", "word"}:
+        raise InputError(
+            f"'{labels.pop()}' says which word a row is about. To use it as a number, copy it to "
+            "a column of another name."
+        )
     needed = [*outcomes, *(name for name in named if name not in [*COMPUTED, "position"])]
     rows = read_data(data, columns, needed, [*named, *terms.baseline], context)
     aligned = Aligned.of(rows, context, language)
@@ -137,7 +143,9 @@ def compare_aligned(
         for kind in found[outcomes[0]]
     }
     shown = names([*outcomes, *baseline, *predictors, *aligned.measured])
-    words = aligned.texts.words.assign(**{name: aligned.by_word(name) for name in shown})
+    words = aligned.texts.words.assign(
+        **{name: aligned.by_word(name) for name in shown if name != "position"}
+    )
     caveats = [*aligned.caveats, *caveats_of(tables, words, len(aligned.data.table))]
     if aligned.texts.control_of_row is None:  # a control word has the same punctuation
         caveats += wrap_up(tables, words, baseline)
