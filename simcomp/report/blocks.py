@@ -56,15 +56,8 @@ class Cell(NamedTuple):
     link: str = ""
 
     @property
-    def is_prose(self) -> bool:
-        """Whether it is too long to stay on one line."""
-        return len(self.text) > PARAGRAPH
-
-    @property
     def letters(self) -> int:
-        """The width of its longest word. Prose may break anywhere, and asks for a fair share."""
-        if self.is_prose:
-            return PARAGRAPH // 2
+        """The width of its longest word."""
         return max(map(len, [self.column, *(self.with_range or self.text.split())]))
 
     @property
@@ -100,6 +93,12 @@ class TableBlock:
         is_number, is_truth = pd.api.types.is_numeric_dtype, pd.api.types.is_bool_dtype
         return [is_number(kind) and not is_truth(kind) for kind in self.frame.dtypes]
 
+    @cached_property
+    def prose(self) -> list[bool]:
+        """For each column, whether it has cells too long for one line. These may break anywhere."""
+        columns = zip(self.header, *self.rows, strict=True)
+        return [any(len(cell.text) > PARAGRAPH for cell in column) for column in columns]
+
     @property
     def header(self) -> list[Cell]:
         """The names of the columns."""
@@ -126,7 +125,10 @@ class TableBlock:
     def letters(self) -> int:
         """How many letters wide it is if lines break at every space, to fit it to paper."""
         columns = zip(self.header, *self.rows, strict=True)
-        return sum(max(cell.letters for cell in column) + 2 for column in columns)
+        return sum(
+            2 + (PARAGRAPH // 2 if prose else max(cell.letters for cell in column))
+            for column, prose in zip(columns, self.prose, strict=True)
+        )
 
     def write(self, folder: Path) -> None:
         """Write both files to `folder`."""
@@ -139,4 +141,7 @@ class TableBlock:
 
     def _named(self, text: str) -> Cell:
         measure = self.measures.get(text)
-        return Cell(measure.label, text) if measure else Cell(text)
+        if measure is None:
+            return Cell(text)
+        is_plain = measure.label.lower() == text.replace("_", " ")
+        return Cell(measure.label, "" if is_plain else text)

@@ -39,13 +39,14 @@ def add_explorer(
     groups: dict[str, list[pd.DataFrame]] = {}
     for name, words in zip(labels, runs, strict=True):
         groups.setdefault(name, []).append(words)
+    of_discourses = sentences is not None and "discourse" in sentences
     trees: list[dict[str, Any]] = []
     series: list[dict[str, Any]] = []
     room = MAX_VALUES
     for name, (first, *others) in groups.items():
         if (room := room - len(first) * len(SHOWN)) < 0 and series:
             break
-        if (tree := _prefix_tree(first, sentences)) not in trees:
+        if (tree := _prefix_tree(first, None if of_discourses else sentences)) not in trees:
             trees.append(tree)
         tables = [first, *(table for table in others if table["prefix"].equals(first["prefix"]))]
         with warnings.catch_warnings():
@@ -58,7 +59,11 @@ def add_explorer(
         page.text("Values are medians over seeds.")
     if len(series) < len(groups):
         page.text(f"The page has room for the first {len(series)} settings. Pool fewer.")
-    _add(page, SHOWN, unit, trees, series, "in the language")
+    where = "in the language"
+    if of_discourses:
+        page.text("Each entry is a whole discourse: its sentences, one after the other.")
+        where = "a whole discourse in the language"
+    _add(page, SHOWN, unit, trees, series, where)
 
 
 def add_sentences_read(page: Page, words: pd.DataFrame, measures: Sequence[str]) -> None:

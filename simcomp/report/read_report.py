@@ -7,7 +7,7 @@ import pandas as pd
 from simcomp.core.model import Model
 from simcomp.report.experiment import experiment_sections
 from simcomp.report.explorer import add_sentences_read
-from simcomp.report.labels import label, shortened, unit_of
+from simcomp.report.labels import POSITION, label, shortened, unit_of
 from simcomp.report.page import Page
 from simcomp.report.reading_figures import heat_map, settling_trajectory, word_profile
 from simcomp.stats.items import Experiment
@@ -39,7 +39,7 @@ def reading_page(
         reader = f"run {runs[0]}" if len(runs) == 1 else f"{len(runs)} runs"
     page = Page(f"{source}, read by {reader}", model.description)
     unit, sentences = unit_of(words), words["sentence_id"].nunique()
-    page.define([*model.measures, *model.notes], unit)
+    page.define([*model.measures, *model.notes, POSITION], unit)
     readers = f"Runs: {len(runs):,}. " if runs else ""
     page.text(f"{readers}Sentences: {sentences:,}. Information is in {unit}.", echo=True)
     for caveat in model.caveats(words):

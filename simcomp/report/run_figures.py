@@ -28,7 +28,8 @@ def training_curve(curve: pd.DataFrame, summary: dict[str, Any]) -> Figure:
     baseline, floor = summary["error_baseline"], summary["error_floor"]
     criterion = summary["criterion"]
     goal = baseline - criterion["gap_closed"] * (baseline - floor)
-    goal = min(goal, curve["error"].iloc[0] * (criterion["error_share"] or np.inf))
+    if criterion["error_share"]:
+        goal = min(goal, curve["error"].iloc[0] * criterion["error_share"])
     levels = (
         ("best constant", baseline, GREY, "--"),
         ("criterion", goal, ORANGE, "-"),
@@ -37,11 +38,13 @@ def training_curve(curve: pd.DataFrame, summary: dict[str, Any]) -> Figure:
     for name, level, colour, dashes in levels:
         if level > ZERO:
             axes.axhline(level, color=colour, ls=dashes, lw=1, label=name)
-    axes.set(xlabel="Sentences trained", ylabel="Squared error at the last word", yscale="log")
+    axes.set(xlabel="Sentences trained", ylabel="Squared error at the last word")
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.locator_params(axis="x", nbins=4, integer=True)
-    low, high = axes.get_ylim()
-    axes.yaxis.set_major_locator(LogLocator(subs=[1] if high > 100 * low else [1, 2, 5]))
+    if (curve["error"] > ZERO).any():
+        axes.set_yscale("log")
+        low, high = axes.get_ylim()
+        axes.yaxis.set_major_locator(LogLocator(subs=[1] if high > 100 * low else [1, 2, 5]))
     axes.yaxis.set_major_formatter("{x:,.10g}")
     axes.minorticks_off()
     axes.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))

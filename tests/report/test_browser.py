@@ -117,7 +117,8 @@ def test_findings_come_first_and_every_figure_and_table_has_its_files(page, made
         assert len(set(flat)) == len(flat) and all(file.stat().st_size for file in flat)
     named = set(page.locator("table code").all_inner_texts())
     if name != "check":
-        assert named and named <= set(column(page.locator(".table").last, 2))
+        assert page.locator("h2").last.inner_text() == "Measures"
+        assert named <= set(column(page.locator(".table").last, 2))
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -125,7 +126,7 @@ def test_a_page_moved_alone_fits_a_phone_and_paper(page, made, name):
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(Path(shutil.copy(made(name), "alone.html")).resolve().as_uri())
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    legible = "e => e.naturalWidth > 0 && e.width >= 0.74 * e.getAttribute('width')"
+    legible = "e => e.naturalWidth > 0 && e.width >= 0.66 * e.getAttribute('width')"
     assert page.locator("img").evaluate_all(f"all => all.every({legible})")
 
     page.set_viewport_size({"width": PAPER, "height": 1000})

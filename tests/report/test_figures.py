@@ -9,6 +9,7 @@ from scipy import stats as distributions
 import simcomp
 from simcomp import report, stats
 from simcomp.errors import InputError
+from simcomp.report.drawing import draw
 from simcomp.report.experiment_figures import profile_means
 
 
@@ -20,7 +21,9 @@ def items(runs):
         for number, (item, kind, critical) in enumerate([*sentences, (9, "filler", None)], 1):
             for position in range(1, 5 + item % 2):
                 value = rng.normal() + 10 * (position == critical and kind == "hard")
-                rows.append((f"s{number} w w w", position, "w", value, number, item, kind, critical, run))
+                rows.append(
+                    (f"s{number} w w w", position, "w", value, number, item, kind, critical, run)
+                )
     names = "sentence position word surprisal sentence_id item condition critical_position run"
     return pd.DataFrame(rows, columns=names.split()).assign(unit="bits")
 
@@ -107,3 +110,24 @@ def test_a_runs_tables_give_figures_and_the_callers_settings_stay(pets_run):
     assert len(report.believed_against_exact(run.table("beliefs"), run.words).axes) == 3
     assert report.settling_trajectory(run.trajectory(sentence)).axes[1].get_xlabel() == "Time"
     assert matplotlib.rcParams.copy() == before
+
+
+@pytest.mark.parametrize("value", [0.0, np.nan])
+def test_figures_of_constant_or_undefined_values_can_be_drawn(value):
+    words = items(2).assign(surprisal=value, kind="atom", exact=value, believed=value)
+    result = stats.experiment(words, "surprisal")
+    fit = simcomp.regress_runs(words, "surprisal", "position")
+    criterion = {"gap_closed": 0.9, "error_share": None}
+    summary = {"error_baseline": 0, "error_floor": 0, "criterion": criterion}
+    figures = [
+        report.condition_plot(result.conditions, result.items),
+        report.condition_profile(words, "surprisal", window=0),
+        report.word_profile(words.query("sentence_id == 1"), "surprisal"),
+        report.outcomes_against_predictors(words, "surprisal", "position"),
+        report.believed_against_exact(words),
+        report.stepwise_plot(fit.regression),
+        report.shares_by_setting(fit.regression, "surprisal"),
+        report.training_curve(pd.DataFrame({"sentences": [0], "error": [value]}), summary),
+    ]
+    for figure in figures:
+        assert b"nan" not in draw(figure, ["svg"]).files["svg"]
