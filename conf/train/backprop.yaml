@@ -7,4 +7,3 @@ rule: backprop
 learning_rate: ${oc.select:language.training.learning_rate,null}  # null suits it to the targets
 anneal: ${oc.select:language.training.anneal,500000}  # sentences until the rate is halved, or null
 min_sentences: ${oc.select:language.training.min_sentences,500000}
-patience: 1000000  # sentences: the shortest stretch that can count as flat; null never stops there

@@ -10,5 +10,4 @@ optimizer:
 batch_size: 64
 device: cpu
 min_sentences: ${oc.select:language.training.min_sentences,100000}
-patience: 250000  # sentences: the shortest stretch that can count as flat; null never stops there
 stages: {}  # NAME: {frozen: [PART, …]}, in order; see model/retrieval_integration.yaml

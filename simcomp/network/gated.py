@@ -82,7 +82,8 @@ class GRULayer(Function):
         by_keep = _logistic_slope(hidden.index_select(0, branches.parents).sub_(new), keep)
         by_reset = _logistic_slope(by_new * carried[:, 2 * units :], reset)
         to_stem = torch.stack([by_reset, by_keep, by_new * reset, keep], dim=1)  # c₁, c₂, c₃, h
-        error, at_stems = error.clone(), []
+        error = error.clone()
+        at_stems: list[Tensor] = []
         e, slopes = branches.levels(error), branches.levels(to_stem)
         for n in range(len(e) - 1, 0, -1):
             passed = _to_stems(branches, n, slopes[n].mul_(e[n].unsqueeze(1)).flatten(1))

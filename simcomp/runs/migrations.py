@@ -24,10 +24,8 @@ def _config_1_to_2(config: Record, folder: Path) -> Record:
         config = config | {"language": config["language"] | {"context": None}}
     paper = {"_target_": "simcomp.network.dynamics.LinearDynamics"}
     settling = {"layer": "output", "dynamics": paper, "path": None}
-    train = {"patience": 1_000_000}
-    if config.get("train", {}).get("rule") == "bptt":
-        train = {"patience": 250_000}
-    config = config | {"word_vectors": {"kind": "none"}, "train": config.get("train", {}) | train}
+    train = config.get("train", {}) | {"patience": 1_000_000}
+    config = config | {"word_vectors": {"kind": "none"}, "train": train}
     return config | {"settling": config.get("settling", {}) | settling}
 
 
