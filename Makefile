@@ -1,8 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Compiling every library takes minutes, so Python compiles, and keeps, just what it imports.
 PIP := $(BIN)/pip install --quiet --no-compile
-# Over half of the libraries' code is their own tests, and models that simcomp seldom loads.
-SELDOM_LOADED := site-packages/(.*/)?(tests|testing|_inductor|debugpy|jedi|transformers/models)/
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint pytest bench install
@@ -12,19 +11,24 @@ run: .venv/run  ## the paper's model at full size; make run ARGS="seed=1" passes
 
 test: lint pytest  ## make -j2 test does both at once
 
-lint: install
+lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-pytest: install
+pytest: .venv/dev
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 bench: .venv/bench  ## make bench ARGS="training reading" runs only those parts
 	$(BIN)/python -m experiments.bench $(ARGS)
 
+# Where Python may not keep what it compiles, every command would be slow without the last step.
+SELDOM_LOADED := site-packages/(.*/)?(tests|testing|_inductor|debugpy|jedi|transformers/models)/
 install: .venv/dev  ## with language models, and the tools of `make test`
+ifdef PYTHONDONTWRITEBYTECODE
+	$(BIN)/python -W ignore -m compileall -qq -j 0 -x '$(SELDOM_LOADED)' .venv/lib || true
+endif
 
 .venv/run: EXTRAS :=
 .venv/dev: EXTRAS := [dev]
@@ -33,7 +37,6 @@ install: .venv/dev  ## with language models, and the tools of `make test`
 	@$(PIP) --no-deps --constraint constraints.txt torch \
 		|| echo "The tested release of torch is not to be had here. Taking another."
 	$(PIP) --editable ".$(EXTRAS)"
-	@$(BIN)/python -W ignore -m compileall -qq -j 0 -x '$(SELDOM_LOADED)' .venv/lib || true
 	@touch $@ .venv/run
 
 $(BIN)/pip:
