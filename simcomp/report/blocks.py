@@ -14,9 +14,10 @@ from simcomp.core.files import replacing, write_table, write_text
 from simcomp.core.measure import Measure
 from simcomp.report.display import as_text
 from simcomp.report.drawing import Drawing
-from simcomp.report.latex import PARAGRAPH, latex_table
+from simcomp.report.latex import latex_table
 
 MAX_ROWS = 3_000  # of a table on a page; a browser is slow to lay out and sort more
+PARAGRAPH = 50  # letters; a longer cell does not stay on one line
 PIXELS = 108  # for an inch of figure, at which its 9-point text is as large as a table's
 NAMING = ("outcome", "predictor", "of", "with")  # columns whose cells are names of columns
 _WITH_RANGE = re.compile(r"([-+\d.,]+) (\[[-+\d.,]+, [-+\d.,]+\])")
