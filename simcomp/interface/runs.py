@@ -48,7 +48,9 @@ def train(*overrides: str | Job, folder: Place | None = None, **settings: Any) -
         raise InputError("Python sweeps on this machine. For a cluster, use the command.")
     reserve(jobs)
     carry_out_all(jobs, launcher.get("n_jobs", 1))
-    return load([job.folder for job in jobs])
+    sweep = load([job.folder for job in jobs])
+    sweep.name = jobs[0].folder.parent.name
+    return sweep
 
 
 def load(path: Place | Sequence[Place]) -> "Run | Sweep":
