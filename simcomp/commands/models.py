@@ -7,6 +7,7 @@ from typing import Any
 
 import simcomp
 from simcomp.core.defaults import defaults
+from simcomp.errors import InputError
 
 LOADERS = {"run": "load", "grammar": "load_grammar", "treebank": "load_treebank", "lm": "load_lm"}
 
@@ -22,8 +23,17 @@ def split_models(config: dict[str, Any]) -> tuple[list[Named], dict[str, Any]]:
         options = {key: config[key] for key in keys if key != kind}
         given = config[kind] if isinstance(config[kind], list) else [config[kind]]
         named += [(kind, str(source), options) for source in given if source is not None]
+        if not any(source is not None for source in given):
+            _refuse_idle(kind, options)
         others = {key: value for key, value in others.items() if key not in keys}
     return sorted(named, key=lambda model: list(LOADERS).index(model[0])), others
+
+
+def _refuse_idle(kind: str, options: dict[str, Any]) -> None:
+    """An option of a kind of model that is not there would seem to have had an effect."""
+    for key, value in options.items():
+        if value != defaults(kind)[key]:
+            raise InputError(f"{key}={value} goes with {kind}=…, which is not given. Leave it out.")
 
 
 def load_model(kind: str, source: Any, options: dict[str, Any]) -> simcomp.Model:

@@ -46,8 +46,6 @@ def main(config: dict[str, Any], folder: Path) -> None:
     """Ask the grammar that `config` names, and write its answers and a report to `folder`."""
     named, others = split_models(config)
     settings = ParseSettings.parse(others)
-    if config["counts"] and not config["grammar"]:
-        raise InputError("counts=FILE gives weights to grammar=FILE. Add that, or leave it out.")
     given = Sentences.of(Path(settings.sentences)) if settings.sentences else None
     model = _model(named)
     facts: dict[str, Any] = {"entropy": settings.entropy, "normalised": model.grammar.rescaled}

@@ -101,7 +101,7 @@ def test_treebank(parse):
         ({"grammar": "garden"}, "nor one of: garden_path"),
         ({"grammar": "missing.pcfg"}, "missing.pcfg: No such file"),
         ({"unit": "bans"}, "unit=bans"),
-        ({"grammar": None, "treebank": "t", "counts": "c"}, "gives weights to grammar=FILE"),
+        ({"grammar": None, "treebank": "t", "counts": "c"}, "counts=c goes with grammar="),
         ({"grammar": "relatives", "remove_left_recursion": True}, "for PCFGs alone"),
         ({"grammar": "relatives", "entropy": "overlay", "text": "I"}, "entropy=overlay"),
         ({"explain": "the the"}, "word 2 of the prefix"),

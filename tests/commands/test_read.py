@@ -74,6 +74,11 @@ def test_bad_sentences_are_refused(pets_run, text, message):
     assert message in command("read", f"run={pets_run}", "sentences=s.csv", fails=True).error
 
 
+def test_an_option_of_another_kind_of_model_is_refused():
+    error = command("read", "grammar=tall_boy", "sentence=the", "parents=tags", fails=True).error
+    assert "parents=tags goes with treebank=" in error
+
+
 def test_items_read_by_every_run_of_a_sweep(pets_sweep):
     rows = [
         f"{pet},{spot},4,{pet} is on {spot}"
