@@ -1,10 +1,10 @@
 """Frank's Tables 2 to 4 over many seeds."""
 
 import pandas as pd
-from simcomp.report.regression import regression_page
 
 from experiments.study import Study, launch
 from simcomp.report import published
+from simcomp.report.regression import regression_page
 from simcomp.report.style import BLUE, ORANGE, panels
 from simcomp.stats.pooling import TOTAL, with_totals
 

@@ -1,7 +1,7 @@
 """Time every command and entry point beside its peers: `python -m experiments.bench [PART …]`.
 
-MESH may name a Mesh binary, CCPC a built clone of timhunter/ccpc, and NATURAL_STORIES the folder
-of that corpus.
+MESH may name a Mesh binary, and CCPC a built clone of timhunter/ccpc. NATURAL_STORIES, UCL and SAP
+may name the folders of those corpora.
 """
 
 import importlib
@@ -15,7 +15,9 @@ from pathlib import Path
 from experiments.bench.timing import Timing, peak_megabytes
 
 PARTS = [
+    "release",
     "commands",
+    "calls",
     "training",
     "through_time",
     "reading",
@@ -41,7 +43,8 @@ def _line(timing: Timing) -> str:
         ratio = timing.theirs / timing.ours
         peer = f"{timing.peer} {_round(timing.theirs)}: {ratio:,.{2 * (ratio < 10)}f} times"
     memory = f"{timing.megabytes:,.0f}" if timing.megabytes else ""
-    cells = timing.work, f"{_round(timing.ours)} {timing.unit}", memory, peer, timing.target
+    cold = f"{_round(timing.cold)} {timing.unit}" if timing.cold else ""
+    cells = timing.work, f"{_round(timing.ours)} {timing.unit}", cold, memory, peer, timing.target
     return f"| {' | '.join(cells)} |"
 
 
@@ -53,7 +56,7 @@ def _measure(part: str, scratch: Path) -> None:
 def main(parts: list[str]) -> None:
     if unknown := set(parts) - set(PARTS):
         sys.exit(f"error: no part '{unknown.pop()}'. The parts are: {', '.join(PARTS)}.")
-    print("| Work | simcomp | Peak MB | Peer | Target |\n|---|---|---|---|---|", flush=True)
+    print("| Work | Time | Cold | Peak MB | Peer | Target |\n|---|--:|--:|--:|---|---|", flush=True)
     fresh = multiprocessing.get_context("spawn")  # so that a part starts cold, with its own peak
     with tempfile.TemporaryDirectory() as scratch:
         for part in parts:

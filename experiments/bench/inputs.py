@@ -1,6 +1,14 @@
-"""Large worlds and languages."""
+"""Worlds, languages, items and trees of any size."""
 
-from itertools import pairwise
+import random
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from simcomp.pcfg import Grammar, Word
+from simcomp.pcfg.rules import by_head
 
 
 def town(people: int) -> str:
@@ -45,3 +53,49 @@ def town_talk(people: int) -> str:
     ):
         rules += [f"{category}(p) -> {words}{m} => {atom}(p, {m})" for m in members.split()]
     return "\n".join(rules)
+
+
+def town_settings(folder: Path, people: int) -> list[str]:
+    """The settings of a run on the town, whose files go into `folder`."""
+    settings = []
+    for group, text in (("world", town(people)), ("language", town_talk(people))):
+        (path := folder / f"town{people}.{group}").write_text(text)
+        settings += [f"{group}=file", f"{group}.path={path}"]
+    return settings
+
+
+def items(sentences: list[str], count: int) -> pd.DataFrame:
+    """`count` items in two conditions, whose last word is the critical one."""
+    table = pd.DataFrame({"sentence": random.Random(0).sample(sentences, 2 * count)})
+    table["item"], table["condition"] = table.index // 2, ["a", "b"] * count
+    return table.assign(critical_position=table["sentence"].str.split().str.len())
+
+
+def reading_times(sentences: list[str]) -> pd.DataFrame:
+    """A random time for each word of these sentences."""
+    rows = [(own, n) for own in sentences for n in range(1, len(own.split()) + 1)]
+    table = pd.DataFrame(rows, columns=["sentence", "position"])
+    return table.assign(rt=np.random.default_rng(0).normal(300, 50, len(table)).round())
+
+
+def write_treebank(path: Path, grammar: Grammar, tokens: int) -> None:
+    """Trees drawn from the `grammar`, until they have so many tokens."""
+    rng, groups = random.Random(0), by_head(grammar.rules)
+    odds = {head: list(accumulate(rule.weight for rule in own)) for head, own in groups.items()}
+    with path.open("w") as file:
+        while tokens > 0:
+            waiting, parts, words = [grammar.start], [], 0
+            while waiting and words <= 60:
+                symbol = waiting.pop()
+                if isinstance(symbol, Word):
+                    parts.append(symbol.text)
+                    words += 1
+                elif symbol == ")":
+                    parts.append(symbol)
+                else:
+                    parts.append(f"({symbol}")
+                    [rule] = rng.choices(groups[symbol], cum_weights=odds[symbol])
+                    waiting += [")", *reversed(rule.body)]
+            if not waiting and words >= 10:
+                file.write(" ".join(parts) + "\n")
+                tokens -= words

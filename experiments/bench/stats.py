@@ -34,11 +34,16 @@ def _bare_fit(path: Path) -> None:
     np.linalg.lstsq(table[PREDICTORS].assign(intercept=1.0), table["rt"])
 
 
+def large_regression(scratch: Path) -> list[str]:
+    """The settings of `regress` for a large table, which is written to `scratch`."""
+    if not (path := scratch / "times.csv").exists():
+        _reading_times(np.random.default_rng(0)).to_csv(path, index=False)
+    return [f"runs={path}", "outcomes=rt", f"predictors=[{','.join(PREDICTORS)}]"]
+
+
 def timings(scratch: Path) -> Iterator[Timing]:
     """`regress` on a table, as a command and from Python, and `contrasts`."""
-    rng, path = np.random.default_rng(0), scratch / "times.csv"
-    _reading_times(rng).to_csv(path, index=False)
-    settings = f"runs={path}", "outcomes=rt", f"predictors=[{','.join(PREDICTORS)}]"
+    rng, path, settings = np.random.default_rng(0), scratch / "times.csv", large_regression(scratch)
     yield time_command(f"regress, {ROWS:,} rows", "simcomp.regress", *settings, target="1,000 MB")
     yield Timing(
         f"regress_runs, {ROWS:,} rows",

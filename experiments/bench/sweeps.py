@@ -1,34 +1,35 @@
-"""Sweeps, and pooling their runs."""
+"""Sweeps, and pooling many runs."""
 
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from experiments.bench.timing import Timing, time_command
+from experiments.bench.timing import Timing, default_run, time_command
 
-SEEDS, IN_TURN = 20, 4
+SEEDS = 4
+
+
+def _copies(run: Path, folder: Path, count: int) -> Path:
+    """The tables of one run, as those of many seeds under five settings."""
+    for number in range(count):
+        (copy := folder / str(number)).mkdir(parents=True)
+        shutil.copy(run / "words.csv", copy)
+        summary = (run / "summary.json").read_text().replace('"seed": 0', f'"seed": {number}')
+        config = (
+            (run / "config.yaml").read_text().replace("hidden: 120", f"hidden: {number % 5 + 1}")
+        )
+        (copy / "summary.json").write_text(summary)
+        (copy / "config.yaml").write_text(config)
+    return folder
 
 
 def timings(scratch: Path) -> Iterator[Timing]:
-    swept = "-m", f"seed=range({SEEDS})", "reuse=false", f"hydra.sweep.dir={scratch / 'sweep'}"
-    sweep = time_command(f"sweep, {SEEDS} seeds", "simcomp.run", *swept, target="360 s")
-    yield sweep
-    runs = [scratch / "sweep" / str(seed) for seed in range(SEEDS)]
-    alone = sum(time_command("", "simcomp.run", f"seed={seed}").ours for seed in range(IN_TURN))
-    peer = {"peer": "one after another", "theirs": alone / IN_TURN, "target": "1.7 times"}
-    yield replace(sweep, work="sweep, a run", ours=sweep.ours / SEEDS, **peer)
-
-    for n in range(100):  # copies under other seeds and settings
-        folder = scratch / "hundred" / str(n)
-        folder.mkdir(parents=True)
-        shutil.copy(runs[n % SEEDS] / "summary.json", folder)
-        (folder / "words.csv").symlink_to(runs[n % SEEDS] / "words.csv")
-        config = (runs[n % SEEDS] / "config.yaml").read_text()
-        (folder / "config.yaml").write_text(
-            config.replace("hidden: 120", f"hidden: {n // SEEDS + 1}")
-        )
-    yield time_command(f"regress, {SEEDS} runs", "simcomp.regress", f"runs={scratch / 'sweep'}")
-    yield time_command(
-        "regress, 100 runs", "simcomp.regress", f"runs={scratch / 'hundred'}", target="15 s"
-    )
+    """A sweep beside its runs one after another, and `regress` on 10 and on 100 runs."""
+    settings = "simcomp.run", "world=restaurant", "reuse=false"
+    sweep = time_command(f"sweep, {SEEDS} restaurant runs", *settings, f"seed=range({SEEDS})", "-m")
+    alone = sum(time_command("", *settings, f"seed={seed}").ours for seed in range(SEEDS))
+    yield replace(sweep, peer="one after another", theirs=alone)
+    for count in (10, 100):
+        folder = _copies(default_run(scratch), scratch / f"pool{count}", count)
+        yield time_command(f"regress, {count} runs", "simcomp.regress", f"runs={folder}")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import torch
 from torch import nn
 
@@ -12,10 +13,11 @@ from experiments.bench.timing import Timing, best_of, default_run, time_command
 from simcomp.network.backprop import Backprop
 from simcomp.network.mesh_weights import write_weights
 from simcomp.network.recurrent import SRN
+from simcomp.network.simd import LANES
 from simcomp.network.task import Task
 from simcomp.simulation.formats.mesh_set import read_set
 
-TARGETS = {120: "50 times", 50: "25 times", 500: "25 times", 1200: ""}
+TARGETS = {120: "70 times" if LANES == 16 else "40 times", 50: "", 500: "", 1200: ""}
 
 
 def _lessons(task: Task) -> Iterator[tuple[list[int], torch.Tensor]]:
@@ -63,10 +65,8 @@ def _lean_loop(task: Task, network: SRN) -> None:
 
 def _exported_sample(scratch: Path) -> Path:
     run, folder = default_run(scratch), scratch / "sample"
-    header, *rows = (
-        line.rsplit(",", 5)[0] for line in (run / "sentences.csv").read_text().splitlines()
-    )
-    (scratch / "sample.csv").write_text("\n".join([header, *rows[::13]]))
+    sentences = pd.read_csv(run / "sentences.csv")[["sentence", "meaning"]]
+    sentences[::13].to_csv(scratch / "sample.csv", index=False)
     table = "language=table", f"language.path={scratch / 'sample.csv'}"
     time_command("", "simcomp.export", *table, f"hydra.run.dir={folder}")
     return folder
@@ -85,7 +85,7 @@ def _compare(task: Task, hidden: int, exported: Path) -> Iterator[Timing]:
     ours = per_word * best_of(lambda: rule.learn(np.tile(order, 5 * epochs))) / (5 * epochs)
     work = f"training, {hidden:,} hidden units", ours, "µs/word"
     plain = per_word * best_of(_plain_loop(task, hidden), 1)
-    yield Timing(*work, peer="plain PyTorch", theirs=plain, target="100 times" * (hidden == 120))
+    yield Timing(*work, peer="plain PyTorch", theirs=plain)
     if hidden == 120:
         lean = per_word * best_of(lambda: _lean_loop(task, network), 1)
         yield Timing(*work, peer="lean PyTorch", theirs=lean)

@@ -21,7 +21,7 @@ def _sample(text: str) -> np.ndarray:
 def timings(_: Path) -> Iterator[Timing]:
     frank, rng = (CONF / "world/frank.world").read_text(), np.random.default_rng(0)
     work = "compile and draw 25,000 states"
-    yield from cold_and_warm(f"{work}, 44 atoms", partial(_sample, frank), target="0.5 s")
+    yield cold_and_warm(f"{work}, 44 atoms", partial(_sample, frank), target="0.5 s")
     yield Timing(f"{work}, 300 atoms", best_of(partial(_sample, town(20))), target="5 s")
     for text, dimensions, target in ((frank, 150, "45 ms"), (frank, 1500, ""), (town(30), 150, "")):
         states = _sample(text)
