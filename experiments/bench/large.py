@@ -24,9 +24,8 @@ def timings(scratch: Path) -> Iterator[Timing]:
     yield _run("run, 1,500 dimensions, 10,000 trained", scratch / "deep", *deep)
     town, size = town_settings(scratch, 33), "495 atoms and 156,816 sentences"
     yield time_command(f"check, {size}", "simcomp.check", *town)
-    yield _run(
-        f"run, {size}, untrained", folder := scratch / "town", *town, "train.max_sentences=0"
-    )
+    folder = scratch / "town"
+    yield _run(f"run, {size}, untrained", folder, *town, "train.max_sentences=0")
     yield time_command("regress, that run", "simcomp.regress", f"runs={folder}")
     read = "simcomp.read", f"run={folder}", "sentence=p1 sings"
     yield time_command("read, one sentence with that run", *read)

@@ -17,7 +17,12 @@ from experiments.bench.timing import Timing, stages, time_python, timed_run
 RELEASE, COMMIT = "0.1.0", "44da97c"
 ROOT = Path(__file__).parents[2]
 TOKENS = 345_000
-INDUCE = "import simcomp.pcfg as p; p.Parser(p.induce_grammar(p.read_treebank({!r}))).score(['w1'])"
+INDUCE = """
+import sys
+from simcomp.pcfg import Parser, induce_grammar
+from simcomp.pcfg.treebank import read_trees
+Parser(induce_grammar(read_trees(sys.argv[1]))).score(["w1"])
+"""
 
 
 def _checkout(scratch: Path) -> str:
@@ -55,9 +60,7 @@ def timings(scratch: Path) -> Iterator[Timing]:
 
     trees = scratch / "trees.penn"
     inputs.write_treebank(trees, generate_grammar(45_000), TOKENS)
-    both = [
-        time_python("", "-c", INDUCE.format(str(trees)), PYTHONPATH=str(p)) for p in (ROOT, old)
-    ]
+    both = [time_python("", "-c", INDUCE, str(trees), PYTHONPATH=str(code)) for code in (ROOT, old)]
     yield _beside(*both, f"a grammar from {TOKENS:,} tokens of trees", "4 times")
 
     regress = "-m", "simcomp.regress", *stats.large_regression(scratch)

@@ -16,9 +16,8 @@ def _copies(run: Path, folder: Path, count: int) -> Path:
         (copy := folder / str(number)).mkdir(parents=True)
         shutil.copy(run / "words.csv", copy)
         summary = (run / "summary.json").read_text().replace('"seed": 0', f'"seed": {number}')
-        config = (
-            (run / "config.yaml").read_text().replace("hidden: 120", f"hidden: {number % 5 + 1}")
-        )
+        hidden = f"hidden: {number % 5 + 1}"
+        config = (run / "config.yaml").read_text().replace("hidden: 120", hidden)
         (copy / "summary.json").write_text(summary)
         (copy / "config.yaml").write_text(config)
     return folder

@@ -30,7 +30,7 @@ from simcomp.simulation.space.fidelity import fidelity
 from simcomp.simulation.systematicity import systematicity
 from simcomp.stats.regression import regress
 
-PACKAGES = ("simcomp", "torch", "torchdiffeq", "numba", "numpy", "pandas", "scipy", "oxidd")
+PACKAGES = ("simcomp", "torch", "torchdiffeq", "numba", "numpy", "pandas", "statsmodels", "oxidd")
 
 
 def write_results(settings: RunSettings, folder: Path, watch: Watch) -> None:

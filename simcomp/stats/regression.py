@@ -115,20 +115,22 @@ def _forward_order(reduced: Floats) -> list[int]:
 
 def _least_squares(reduced: Floats, n: int) -> pd.DataFrame:
     """The fit of the last column on the others, as they enter: a row for each of those."""
-    from scipy.special import fdtrc  # slow to load, and `check` needs none
+    from scipy.special import fdtrc  # slow to load, and `check` needs neither
+    from statsmodels.regression.linear_model import OLS
 
-    triangle = np.linalg.qr(reduced).R
-    inverse, along = np.linalg.inv(triangle[:-1, :-1]), triangle[:-1, -1]
-    unexplained = np.cumsum(triangle[::-1, -1] ** 2)[::-1]  # after 0, 1, 2, … steps
-    freedom = n - 1 - np.arange(len(triangle))
-    variance = unexplained / freedom
-    coefficient = inverse @ along
-    se = np.linalg.norm(inverse, axis=1) * np.sqrt(variance[-1])
+    if reduced.shape[1] == 1:  # every predictor is constant
+        return pd.DataFrame(
+            columns=["coefficient", "se", "p_coefficient", "r2_added", "p"], dtype=float
+        )
+    gains = np.linalg.qr(reduced).R[:, -1] ** 2  # of each step, and then what is left
+    unexplained = np.cumsum(gains[::-1])[::-1][1:]  # after 1, 2, … steps
+    freedom = n - 2 - np.arange(len(unexplained))
+    model = OLS(reduced[:, -1], reduced[:, :-1], hasconst=False)
+    model.df_resid = freedom[-1]  # the few reduced rows stand for n, less their mean
     with np.errstate(divide="ignore", invalid="ignore"):  # a perfect fit
-        p = fdtrc(1, freedom[1:], along**2 / variance[1:])
-        p_coefficient = fdtrc(1, freedom[-1], (coefficient / se) ** 2)
-    found = {"coefficient": coefficient, "se": se, "p_coefficient": p_coefficient}
-    return pd.DataFrame(found | {"r2_added": along**2, "p": p})
+        fit, p = model.fit(), fdtrc(1, freedom, gains[:-1] / (unexplained / freedom))
+        found = {"coefficient": fit.params, "se": fit.bse, "p_coefficient": fit.pvalues}
+    return pd.DataFrame(found | {"r2_added": gains[:-1], "p": p})
 
 
 # share(j) = Σ_S (R²(S ∪ {j}) − R²(S)) / (k · C(k−1, |S|))      Lindeman, Merenda & Gold
