@@ -14,6 +14,8 @@ from simcomp.core.paths import CONF
 from simcomp.runs.config import Config, scientific
 from simcomp.runs.summary import checksum
 
+DECISIVE = (".kind", ".rule", "._target_", ".path")  # the keys that say what a part is
+REQUIRED = "???"  # Hydra's mark for a value that the user must give
 _DIGEST = re.compile(r"-[0-9a-f]{8}(?=\.[^.]*$|$)")  # in the name of a run's copy of a file
 
 
@@ -22,41 +24,13 @@ def describe(runs: Sequence[Config], seeds: Sequence[int | None]) -> str:
 
     Of several runs it names the changes that they all have.
     """
-    worlds = list(dict.fromkeys(map(_world, runs)))
+    distinct = {repr(settings): settings for settings in runs}.values()
+    worlds = list(dict.fromkeys(map(_world, distinct)))
     parts = [worlds[0] if len(worlds) == 1 else f"{len(worlds)} worlds"]
     if known := sorted({seed for seed in seeds if seed is not None}):
         parts.append(f"seed {known[0]}" if len(known) == 1 else f"{len(known)} seeds")
-    first, *others = map(changes, runs)
+    first, *others = map(_changes, distinct)
     return ", ".join(parts + [change for change in first if all(change in own for own in others)])
-
-
-def changes(settings: Config) -> list[str]:
-    """The arguments that lead from the defaults to these `scientific` settings, the world aside.
-
-    Each group is named by the built-in option that it is most like.
-    """
-    usual = {f"measures.{key}": value for key, value in defaults("run")["measures"].items()}
-    found: list[str] = []
-    context: Config = {}
-    for group in dict.fromkeys(["language", *(key.partition(".")[0] for key in settings)]):
-        if group not in _usual_options():
-            continue
-        options = {
-            name: _resolved(group, option, context) for name, option in _options(group).items()
-        }
-        own = {key: value for key, value in settings.items() if key.startswith(f"{group}.")}
-        default = _usual_options()[group]
-        name = min(options, key=lambda n: (_distance(own, options[n]), n != default))
-        if group == "language":
-            context = {group: _options(group)[name]}
-        usual |= options[name]
-        follows_world = group == "language" and f"World {name}" == _world(settings)
-        if own and name not in (default, "file") and group != "world" and not follows_world:
-            found.append(f"{group}={name}")
-    for key, value in settings.items():
-        if not key.startswith("world.") and not _same(key, value, usual.get(key)):
-            found.append(f"{key}={_text(key, value)}")
-    return found
 
 
 def _world(settings: Config) -> str:
@@ -67,52 +41,95 @@ def _world(settings: Config) -> str:
     return "World given as text" if settings.get("world.text") else "No world"
 
 
-@cache
-def _usual_options() -> dict[str, str]:
-    """The option that conf/run.yaml chooses for each group."""
-    listed = _file(CONF / "run.yaml")["defaults"]
-    chosen = {k: v for entry in listed if isinstance(entry, dict) for k, v in entry.items()}
-    return {group: name for group, name in chosen.items() if name and (CONF / group).is_dir()}
-
-
-@cache
-def _options(group: str) -> dict[str, Config]:
-    """The settings of each of the group's options, with those of the options that it extends."""
-
-    def settings(name: str) -> Config:
-        stated = defaults(f"{group}/{name}")
-        own = dict(stated.get(group, stated))
-        if file := own.pop("file", None):
-            own["path"] = str(CONF / group / file)
-        listed = _file(CONF / group / f"{name}.yaml").get("defaults", [])
-        bases = [settings(base) for base in listed if isinstance(base, str) and base != "_self_"]
-        return {key: value for part in [*bases, own] for key, value in part.items()}
-
-    return {path.stem: settings(path.stem) for path in sorted((CONF / group).glob("*.yaml"))}
-
-
-def _file(path: Path) -> Config:
-    return yaml.safe_load(path.read_text(encoding="utf-8"))
-
-
-def _resolved(group: str, option: Config, context: Config) -> Config:
-    """An option's flat settings. Those for training take values from the language's."""
-    config: Any = OmegaConf.to_container(OmegaConf.create(context | {group: option}), resolve=True)
-    return scientific({group: config[group]})
-
-
-def _distance(settings: Config, option: Config) -> tuple[int, int]:
-    """How unlike they are: first in the keys that say what a part is, then in all."""
-    keys = settings.keys() | option.keys()
-    unlike = [key for key in keys if not _same(key, settings.get(key), option.get(key))]
-    decisive = [
-        key
-        for key in unlike
-        if key.endswith((".kind", ".rule", "._target_", ".path"))
-        and option.get(key) not in (None, "???")
+def _changes(settings: Config) -> list[str]:
+    """The arguments that lead from the defaults to these settings, the world aside."""
+    usual = {f"measures.{key}": value for key, value in defaults("run")["measures"].items()}
+    language = _likest_option(settings, "language", _default_options()["language"])
+    groups = {key.partition(".")[0] for key in settings}
+    chosen = {g: _likest_option(settings, g, language) for g in _default_options() if g in groups}
+    implied = dict(_default_options())
+    for group, option in chosen.items():
+        usual |= _options(group, language)[option]
+    for group, option in chosen.items():  # a model may bring its training, and a world its language
+        implied |= _chosen_by(f"{group}/{option}")
+        stated = defaults(f"{group}/{option}")
+        if group in stated:
+            usual |= _resolved({k: own for k, own in stated.items() if k != group}, language)
+    found = [
+        f"{group}={option}"
+        for group, option in chosen.items()
+        if group != "world" and option not in (implied[group], "file")  # a file's path follows
     ]
-    unfilled = [key for key in unlike if option.get(key) == "???" and settings.get(key) is None]
-    return len(decisive) + len(unfilled), len(unlike)
+    for key, value in settings.items():
+        if not key.startswith("world.") and not _same(key, value, usual.get(key)):
+            found.append(f"{key}={_text(key, value)}")
+    return found
+
+
+def _likest_option(settings: Config, group: str, language: str) -> str:
+    """The group's built-in option that `settings` are most like: in what it is, then in all."""
+    options, own = _options(group, language), {k for k in settings if k.startswith(f"{group}.")}
+
+    def distance(name: str) -> tuple[int, int, bool]:
+        option, unlike, wrong = options[name], 0, 0
+        for key in own | option.keys():
+            value, stated = settings.get(key), option.get(key)
+            if _same(key, value, stated):
+                continue
+            unlike += 1
+            if stated == REQUIRED:
+                wrong += value is None
+            elif stated is not None and key.endswith(DECISIVE):
+                wrong += 1
+        return wrong, unlike, name != _default_options()[group]
+
+    return min(options, key=distance)
+
+
+@cache
+def _default_options() -> dict[str, str]:
+    """The option that conf/run.yaml chooses for each group."""
+    return _chosen_by("run")
+
+
+def _chosen_by(name: str) -> dict[str, str]:
+    """The option that conf/NAME.yaml chooses for any group of a run's settings."""
+    entries = [entry for entry in _extended(name) if isinstance(entry, dict)]
+    chosen = {key.removeprefix("override /"): own for e in entries for key, own in e.items()}
+    return {group: own for group, own in chosen.items() if own and (CONF / group).is_dir()}
+
+
+@cache
+def _options(group: str, language: str) -> dict[str, Config]:
+    """The flat settings of each of a group's options, by its name."""
+    names = sorted(path.stem for path in (CONF / group).glob("*.yaml"))
+    return {name: _resolved({group: _stated(group, name)}, language) for name in names}
+
+
+def _resolved(groups: Config, language: str) -> Config:
+    """The flat settings of these `groups`, with the values that they take from the `language`."""
+    stated = OmegaConf.create({"language": _stated("language", language)} | groups)
+    resolved: Any = OmegaConf.to_container(stated, resolve=True)
+    return scientific({group: resolved[group] for group in groups})
+
+
+def _stated(group: str, option: str) -> Config:
+    """What an option's file says, over what the options that it extends say."""
+    settings: Config = {}
+    for base in _extended(f"{group}/{option}"):
+        if isinstance(base, str) and base != "_self_":
+            settings |= _stated(group, base)
+    own = defaults(f"{group}/{option}")
+    settings |= own.get(group, own)  # a file that also sets other groups has this one's as a key
+    if file := settings.pop("file", None):
+        settings["path"] = str(CONF / group / file)
+    return settings
+
+
+@cache
+def _extended(name: str) -> list[Any]:
+    """Hydra's list `defaults` in conf/NAME.yaml."""
+    return yaml.safe_load((CONF / f"{name}.yaml").read_text(encoding="utf-8")).get("defaults", [])
 
 
 def _same(key: str, value: Any, default: Any) -> bool:
