@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from simcomp.core.arrays import Bools, Floats, Ints
+from simcomp.core.measure import Measure
 from simcomp.core.model import Model
 from simcomp.core.text import Sentences
 from simcomp.core.units import Unit
@@ -32,6 +33,7 @@ class Aligned:
         texts: The texts, and each row's word.
         language: The language of `log_frequency`.
         measured: What models gave for each word, in columns called MODEL:MEASURE.
+        measures: What each of those columns measures.
         main: Those of the columns that hold their model's main measures.
         caveats: What the models say of their own reading.
     """
@@ -40,6 +42,7 @@ class Aligned:
     texts: Located
     language: str
     measured: dict[str, Floats] = field(default_factory=dict)
+    measures: dict[str, Measure] = field(default_factory=dict)
     main: list[str] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
     _numbers: dict[str, Floats] = field(default_factory=dict)
@@ -72,6 +75,7 @@ class Aligned:
                 self.measured[f"{prefix}:{measure}"] = means[measure].to_numpy(
                     float, na_value=np.nan
                 )
+            self.measures |= {f"{prefix}:{measure.name}": measure for measure in model.measures}
             self.main += [f"{prefix}:{measure}" for measure in model.outcomes]
 
     def _to_read(self) -> Sentences:
@@ -83,6 +87,11 @@ class Aligned:
                 "so no model can read that text. Add a row for the word, with an empty outcome."
             )
         return self.texts.sentences
+
+    def meanings(self, names: Iterable[str]) -> dict[str, Measure]:
+        """The measure in each of these columns, unless it is one of the table's own."""
+        known = {measure.name: measure for measure in PROPERTIES} | self.measures
+        return {name: known[name] for name in names if name in known and not self._is_own(name)}
 
     def full_name(self, name: str) -> str:
         """The column that `name` means. A measure that only one model has needs no MODEL: first."""

@@ -19,7 +19,8 @@ from simcomp.report.latex import latex_table
 MAX_ROWS = 3_000  # of a table on a page; a browser is slow to lay out and sort more
 PARAGRAPH = 50  # letters; a longer cell does not stay on one line
 PIXELS = 108  # for an inch of figure, at which its 9-point text is as large as a table's
-NAMING = ("outcome", "predictor", "of", "with")  # columns whose cells are names of columns
+NAMING = ("outcome", "predictor", "other", "of", "with")  # columns whose cells are names of columns
+_PARTS = re.compile(r"[\W_]+")
 _WITH_RANGE = re.compile(r"([-+\d.,]+) (\[[-+\d.,]+, [-+\d.,]+\])")
 
 
@@ -144,5 +145,5 @@ class TableBlock:
         measure = self.measures.get(text)
         if measure is None:
             return Cell(text)
-        is_plain = measure.label.lower() == text.replace("_", " ")
+        is_plain = _PARTS.split(measure.label.lower()) == _PARTS.split(text.lower())
         return Cell(measure.label, "" if is_plain else text)

@@ -1,11 +1,13 @@
 """The report of a comparison with people."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from simcomp.report.comparison_figures import effect_shapes, gains, predictor_label, profiles_of
+from simcomp.report.labels import POSITION
 from simcomp.report.page import Page
 from simcomp.report.style import BLUE, GREY
 from simcomp.stats.comparison.tables import Comparison
@@ -13,12 +15,25 @@ from simcomp.stats.comparison.tables import Comparison
 MAIN = ["outcome", "predictor", "n", "delta_loglik", "delta_loglik_cv", "slope", "se", "p"]
 MAX_VALUES = 2_000_000  # in the part that shows any sentence: about 14 MB of page
 MAX_PANELS = 120  # of shapes, each of which takes about 40 ms to draw
-MAX_PAIRS = 2_000  # rows of a table that a page still shows at once
+HEADERS = {
+    "delta_loglik": "gain",
+    "delta_loglik_cv": "held-out gain",
+    "se": "SE",
+    "se_robust": "robust SE",
+    "p_model": "p (model)",
+    "words_back": "words back",
+    "held_out_by": "held out by",
+}
 
 
 def comparison_page(comparison: Comparison, title: str = "Models against people") -> Page:
     """The report.html of `compare`. Save it with `.write(path)`."""
     page, table = Page(title), comparison.table
+    for column, measure in comparison.measures.items():
+        named = replace(measure, name=column, label=predictor_label(column))
+        page.define([named if ":" in column else measure], comparison.unit)
+    if "position" in [*comparison.baseline, *table["predictor"]]:
+        page.define([POSITION])
     for caveat in comparison.caveats:
         page.warning(caveat)
     for outcome, own in table.groupby("outcome", sort=False):
@@ -30,26 +45,34 @@ def comparison_page(comparison: Comparison, title: str = "Models against people"
         "that the fit has not seen; near 0 or below, the predictor does not help with new text."
     )
     page.figure(gains(table), caption, name="gains")
-    page.table(table[[*MAIN, "se_robust", "p_model"]], "Gains in log-likelihood (nats)")
-    page.terminal(table[MAIN], "Gains in log-likelihood (nats)")
-    page.text(
-        "p allows for sentences, repeated words and participants; p_model, as R gives it, does "
-        f"not. Tests here: {table['p'].count()}, and p is not corrected for their number.",
+    note = (
+        "The slope is at the word itself. p and the robust SE allow for sentences, repeated words "
+        "and participants; SE and p (model), as R gives them, do not. Tests here: "
+        f"{table['p'].count()}, and p is not corrected for their number."
     )
+    shown = table[[*MAIN, "se_robust", "p_model"]]
+    _table(page, shown, "Gains in log-likelihood (nats)", "gains", note)
+    page.terminal(table[MAIN], "Gains in log-likelihood (nats)")
     if comparison.spillover:
-        page.table(comparison.slopes, "Slopes at the word itself (0) and at previous words")
+        title = "Slopes at the word itself (0) and at previous words"
+        _table(page, comparison.slopes, title, "slopes")
     if len(comparison.pairs):
         page.heading("One predictor against another")
-        page.text("The difference of their held-out gains, and its paired permutation test.")
-        clearest = comparison.pairs.nsmallest(MAX_PAIRS, "p").sort_index()
-        page.table(clearest, f"{len(clearest):,} of {len(comparison.pairs):,} pairs")
+        note = "The predictor's held-out gain less the other's, and its paired permutation test."
+        clearest_first = comparison.pairs.sort_values("p", kind="stable")
+        _table(page, clearest_first, "Pairs of predictors, the clearest first", "pairs", note)
     _add_shapes(page, comparison)
     _add_sentences(page, comparison)
     page.heading("The rows")
-    page.table(comparison.methods, "Used")
+    _table(page, comparison.methods, "Used", "used")
     if len(comparison.left_out):
         page.table(comparison.left_out, "Left out", echo=True)
     return page
+
+
+def _table(page: Page, table: pd.DataFrame, title: str, name: str, note: str = "") -> None:
+    """The page has words for the columns, and the CSV file their names."""
+    page.table(table.rename(columns=HEADERS), title, name=name, note=note, data=table)
 
 
 def _best(outcome: str, rows: pd.DataFrame) -> str:
@@ -60,7 +83,7 @@ def _best(outcome: str, rows: pd.DataFrame) -> str:
     among = f"of {len(rows)} predictors, the best is " if len(rows) > 1 else "the predictor is "
     verdict = "is clearly above 0" if best["cv_low"] > 0 else "is not clearly above 0"
     return (
-        f"{outcome}: {among}{best['predictor']}. Its held-out gain of "
+        f"{outcome}: {among}{predictor_label(best['predictor'])}. Its held-out gain of "
         f"{best['delta_loglik_cv']:.1f} nats {verdict} "
         f"(95% interval {best['cv_low']:.1f} to {best['cv_high']:.1f})."
     )
@@ -111,8 +134,8 @@ def _add_sentences(page: Page, comparison: Comparison) -> None:
         data["outcomes"].append({"name": outcome, "lines": list(map(_rounded, lines))})
     page.heading("Any sentence, word by word")
     page.text(
-        "Type some of its words and pick a sentence. The lines are what people did and what the "
-        "regressions predict, at the words that were used. The bars are the predictor."
+        "The lines are what people did and what the regressions predict, at the words that were "
+        "used. The bars are the predictor."
     )
     if not shown.all():
         page.text(f"The page has room for the first {last:,} sentences. words.csv has them all.")

@@ -46,7 +46,7 @@ def gains(table: pd.DataFrame) -> Figure:
         axes.plot(own["delta_loglik"], y, "o", ms=7, color=GREY, mfc="none", label="all rows")
         label = "held out, with 95% interval"
         axes.errorbar(own["delta_loglik_cv"], y, xerr=reach, fmt="o", ms=4, color=BLUE, label=label)
-        axes.set(title=str(outcome), xlabel="gain in log-likelihood (nats)")
+        axes.set(title=str(outcome), xlabel="Gain in log-likelihood (nats)")
     grid[0].set_yticks(range(len(place)), [predictor_label(name) for name in place])
     grid[0].set_ylim(len(place) - 0.4, -0.6)
     figure.legend(*grid[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
@@ -65,7 +65,7 @@ def effect_shapes(comparison: Comparison, outcome: str | None = None) -> Figure:
         axes.errorbar(own["value"], own["effect"], 1.96 * own["se"], fmt="o", ms=4, color=BLUE)
         axes.set_xlabel(predictor_label(predictor, comparison.unit).replace(": ", ":\n", 1))
     for axes in grid[::IN_A_ROW]:
-        axes.set_ylabel(f"effect on {outcome}")
+        axes.set_ylabel(f"Effect on {outcome}")
     return figure
 
 

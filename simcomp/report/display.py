@@ -28,7 +28,7 @@ def cell_text(value: object, column: str = "") -> str:
         return str(value) if column == "seed" else f"{value:,}"
     if not isinstance(value, float | np.floating):
         return str(value)
-    if column == "p" or column.startswith("p_"):
+    if column == "p" or column.startswith(("p_", "p (")):
         return p_text(float(value)).removeprefix("p ").removeprefix("= ")
     return f"{value:z,.3f}"
 

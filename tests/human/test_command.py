@@ -110,11 +110,14 @@ def test_any_sentence_is_drawn_and_words_stay_text(page):  # noqa: F811
     rows.rename(columns={"z": "<b>z"}).to_csv("t.csv", index=False)
     command("compare", "data=t.csv", "outcomes=rt", "predictors=[x,'<b>z']", *QUIET, into="out")
     page.goto(Path("out/report.html").resolve().as_uri())
-    page.fill("#words", "onerror")
-    page.select_option("#predictor", "<b>z")
     own = rows[rows["number"] == 3]
-    assert page.inner_text("#matches") == "1 sentences"
-    assert page.locator("#profiles text").all_text_contents()[-len(MARKUP) :] == MARKUP
+    page.fill("#search", MARKUP[1])
+    assert "is not in the data" in page.inner_text("#found")
+    assert not page.locator("#profiles circle").count()
+    page.fill("#search", own["sentence"].iloc[0])
+    page.select_option("#predictor", label="<b>z")
+    assert page.inner_text("#picked") == own["sentence"].iloc[0]
+    assert set(MARKUP[2:]) <= set(page.locator("#profiles text").all_text_contents())
     assert page.locator("#profiles circle").count() == 3 * (len(own) - 1)
     heights = [float(bar.get_attribute("height")) for bar in page.locator("#profiles rect").all()]
     assert np.corrcoef(heights, own["z"].abs())[0, 1] > 0.999

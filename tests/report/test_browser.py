@@ -29,7 +29,7 @@ ITEMS = f"""item,condition,critical_position,sentence
 2,<i>a,3,dog beats cat at hide_and_seek
 2,=b,3,no beats dog now
 """
-PAGES = ["sweep/0", "pooled", "one", "items", "grammar", "check", "parse"]
+PAGES = ["sweep/0", "pooled", "one", "items", "grammar", "check", "parse", "compare"]
 PAPER = 688  # pixels across A4, within the margins
 
 
@@ -61,6 +61,13 @@ def made(tmp_path_factory):
     pd.DataFrame(SENTENCES.items(), columns=["sentence", "meaning"]).to_csv(root / "l.csv")
     (root / "items.csv").write_text(ITEMS)
     (root / "long.txt").write_text("the horse raced past the barn fell\n" * 7)
+    read = [
+        f"the {noun} raced {way} the barn fell"
+        for noun in ("horse", "barn")
+        for way in ("in", "past")
+    ]
+    times = [(text, n, 300 + n**2 + len(text)) for text in read for n in range(1, 8)]
+    pd.DataFrame(times, columns=["sentence", "position", "rt"]).to_csv(root / "rt.csv")
     language = "language=table", f"language.path={root}/l.csv"
     fixed = [argument for argument in SMALL if not argument.startswith(("language", "model"))]
     swept = "seed=0,1", "model.hidden=120,40", "hydra/launcher=basic", "train.gap_closed=0.5"
@@ -77,6 +84,13 @@ def made(tmp_path_factory):
         "grammar": ["read", "grammar=garden_path", f"sentences={root}/long.txt"],
         "check": ["check", *fixed[:4], *language],
         "parse": ["parse", "grammar=garden_path", f"sentences={root}/long.txt", "plots=1"],
+        "compare": [
+            "compare",
+            f"data={root}/rt.csv",
+            "outcomes=rt",
+            "grammar=garden_path",
+            "baseline=position",
+        ],
     }
 
     @cache

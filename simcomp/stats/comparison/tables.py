@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from simcomp.core.defaults import defaults
+from simcomp.core.measure import Measure
 from simcomp.errors import InputError
 from simcomp.human.alignment import COMPUTED, Aligned
 from simcomp.human.data import Source, read_data
@@ -37,6 +38,7 @@ class Comparison:
         spillover: How many previous words count.
         caveats: What a reader of these tables should know, a sentence for each matter.
         unit: The unit of the models' information, if there are models.
+        measures: What each predictor and baseline column measures, unless it is the data's own.
     """
 
     table: pd.DataFrame
@@ -51,6 +53,7 @@ class Comparison:
     spillover: int
     caveats: list[str]
     unit: str | None
+    measures: dict[str, Measure]
 
 
 def compare(
@@ -156,4 +159,5 @@ def compare_aligned(
         spillover=terms.spillover,
         caveats=caveats,
         unit=unit,
+        measures=aligned.meanings([*predictors, *baseline]),
     )
