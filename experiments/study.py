@@ -45,8 +45,7 @@ def publish(out: Path, page: Page, tables: dict[str, pd.DataFrame], prefix: str)
     out.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
         write_table(table, out / f"{name}.csv")
-    for name, image in page.images.items():
-        (out / f"{prefix}-{name}.png").write_bytes(image)
+    page.write_figures(out, f"{prefix}-")
     page.write(out / "report.html")
     page.echo()
     say(f"\nResults: {out}/report.html")

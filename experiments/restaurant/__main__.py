@@ -4,7 +4,7 @@ from pathlib import Path
 
 from experiments.study import Study, launch
 from simcomp import stats
-from simcomp.report.experiment import condition_plot
+from simcomp.report import condition_plot
 from simcomp.report.page import Page
 
 ITEMS = Path(__file__).with_name("items.csv")

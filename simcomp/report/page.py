@@ -145,12 +145,6 @@ class Page:
             self.blocks.append(block)
         self._echoes += other._echoes
 
-    @property
-    def images(self) -> dict[str, bytes]:
-        """The PNG of each figure that was given a name."""
-        figures = (block for block in self.blocks if isinstance(block, FigureBlock))
-        return {f.name: f.drawing.files["png"] for f in figures if "png" in f.drawing.files}
-
     def echo(self) -> None:
         """Print the main parts. Call it after `write`, so that a closed pipe costs no report."""
         for echo in self._echoes:
@@ -176,7 +170,7 @@ class Page:
         write_text(template.render(page=self, blocks=blocks, files=files), path)
 
     def write_figures(self, folder: Path, prefix: str = "") -> None:
-        """Write a copy of each figure that was given a name to `folder`, as PREFIXNAME.png."""
+        """Write a copy of each figure that has a PNG to `folder`, as PREFIXNAME.png."""
         for block in self.blocks:
             if isinstance(block, FigureBlock) and "png" in block.drawing.files:
                 block.write(folder, "png", prefix)

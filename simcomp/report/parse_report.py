@@ -40,10 +40,10 @@ def _table(page: Page, table: pd.DataFrame, title: str, file: str, echo: bool = 
             return title
         return f"{title}: the first {most:,} of {len(table):,} rows; {file}.csv has all"
 
-    listed = shown = table.head(LISTED)
+    shown = table.head(LISTED)
     if "probability" in table:  # three digits, however small it is
-        shown = listed.assign(probability=[f"{p:#.3g}" for p in listed["probability"]])
-    page.table(shown, titled(LISTED), name=file, data=listed)
+        shown = shown.assign(probability=[f"{p:#.3g}" for p in shown["probability"]])
+    page.table(shown, titled(LISTED), name=file, data=table)
     if echo:
         page.terminal(shown.head(ECHOED), titled(ECHOED))
 
