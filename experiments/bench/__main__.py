@@ -26,6 +26,7 @@ PARTS = [
     "worlds",
     "sweeps",
     "large",
+    "entropy",
     "pcfg",
     "mcfg",
     "lm",

@@ -73,7 +73,7 @@ class Prefixes:
     def semantic_entropy(self) -> Floats:
         """The entropy of the beliefs in the situations, or of its own vector."""
         if self.simulation.semantic_entropy == "situations":
-            values = semantic.entropy_over_situations(self.vectors, self.simulation.situations)
+            values = semantic.entropy_of_sets(self._sets, self.vectors, self.simulation.situations)
         else:
             values = entropy(self.vectors)
         return self._in_language(values[self.row])
@@ -88,9 +88,7 @@ class Prefixes:
     @cached_property
     def vectors(self) -> Floats:
         """A row for each distinct meaning among the prefixes."""
-        sets = self.simulation.language.situations_by_prefix[0]
-        needed = [sets[number] for number in self._meanings[0]]
-        return semantic.disjunctions(self.simulation.situations, needed)
+        return semantic.disjunctions(self.simulation.situations, self._sets)
 
     def targets(self, among: Ints) -> Floats:
         """For the nodes at these places, the vector of the sentence that ends there; else zeros.
@@ -105,6 +103,12 @@ class Prefixes:
     def row(self) -> Ints:
         """Each node's row of `vectors`. A node outside the language has the empty prefix's."""
         return self._meanings[1]
+
+    @property
+    def _sets(self) -> semantic.Sets:
+        """The situations that each of those meanings leaves open."""
+        sets = self.simulation.language.situations_by_prefix[0]
+        return [sets[number] for number in self._meanings[0]]
 
     @cached_property
     def _meanings(self) -> tuple[Ints, Ints]:

@@ -98,3 +98,26 @@ def test_competitors_follow_from_the_constraints(frank_world):
         ["lose(charlie)", "win(heidi)", "win(sophia)"],
         [],
     ]
+
+
+@pytest.mark.parametrize("kind", ["graded", "binary", "faint"])
+def test_the_entropy_of_a_large_language_is_within_a_millionth(kind, monkeypatch):
+    monkeypatch.setattr(semantic, "TILE", (64, 128))
+    monkeypatch.setattr(semantic, "MANY", 100)
+    rng = np.random.default_rng(0)
+    situations = rng.random((700, 30)) ** 40
+    if kind == "binary":
+        situations = (situations > 0.1).astype(float)
+    if kind == "faint":  # down to 1e-200, and some only where all others are fainter still
+        situations *= 10.0 ** -rng.choice([0, 5, 30, 200], (700, 1))
+        situations[:, 0], situations[:5] = 1e-60 * situations[:, 0], 0
+        situations[:4, 0] = 1e-50
+    several = [tuple(rng.choice(700, 3)) for _ in range(200)]
+    sets = [(), *[(z,) for z in rng.permutation(700)], *several]
+    vectors = semantic.disjunctions(situations, sets)
+    beliefs = vectors / vectors.max(axis=1, keepdims=True).clip(1e-300) @ situations.T
+    with np.errstate(invalid="ignore"):
+        expected = entropy((beliefs / beliefs.sum(axis=1, keepdims=True)).astype(float), axis=1)
+    found = semantic.entropy_of_sets(sets, vectors, situations)
+    np.testing.assert_allclose(found, expected, rtol=0, atol=1e-6)
+    assert np.nanmax(np.abs(found - expected)) > 1e-12, "this was to test the way in float32"
