@@ -177,4 +177,4 @@ def _not_in_space(outside: int, possible: int) -> str:
 
 def _table(page: Page, rows: pd.DataFrame, title: str, note: str) -> None:
     page.table(rows.head(SHOWN), title, note=note)
-    page.terminal(rows.head(ECHOED).drop(columns="understood", errors="ignore"), title)
+    page.terminal(rows.head(ECHOED).filter(["sentence", *NAMES]), title)

@@ -81,5 +81,5 @@ def _if_possible(truths: Bools, materials: Materials) -> pd.arrays.BooleanArray:
     """Empty for an impossible sentence. Without a world, that is one with a belief of 0."""
     possible = materials.possible
     if possible is None:
-        possible = materials.situations.any(axis=1)[materials.language.situation]
+        possible = (materials.situations.max(axis=1) > 0)[materials.language.situation]
     return pd.arrays.BooleanArray(truths, ~possible)
