@@ -15,6 +15,12 @@ from simcomp.network.forward import one_hot
 from simcomp.network.network import as_network, reads_trees
 from simcomp.network.task import Task
 
+# Of each unit, given its output and its target.
+LOSSES = {
+    "squared": lambda o, target: nn.functional.mse_loss(o, target, reduction="none") / 2,
+    "cross_entropy": partial(nn.functional.binary_cross_entropy, reduction="none"),
+}
+
 
 class ThroughTime:
     """A `LearningRule` that takes one step of `optimizer` for each batch of sentences.
@@ -30,9 +36,10 @@ class ThroughTime:
         optimizer: Optimizer,
         batch_size: int,
         frozen: Sequence[nn.Module] = (),
+        loss: str = "squared",
     ) -> None:
         self._network, self._task, self.batch_size = as_network(network), task, batch_size
-        self.optimizer, self._frozen = optimizer, frozen
+        self.optimizer, self._frozen, self._loss = optimizer, frozen, LOSSES[loss]
         self._targets = torch.as_tensor(task.flushed_targets()).to(next(network.parameters()))
 
     def _read(self, sentences: Ints) -> tuple[Tensor, Tensor]:
@@ -47,6 +54,7 @@ class ThroughTime:
 
     # loss = the mean over sentences of Σ_words ½‖output − μ(sentence)‖²
     # The n words that share a row of outputs add n·½‖output − their mean μ‖², and a constant.
+    # So it is with cross-entropy too, which is linear in the target.
     def _backward(self, sentences: Ints) -> Any:
         tree, (outputs, rows) = self._task.tree, self._read(sentences)
         is_word = padded_paths(tree, sentences) > 0
@@ -58,8 +66,8 @@ class ThroughTime:
             for numbers in (due[np.argsort(row, kind="stable")], counts.cumsum() - counts, counts)
         )
         mean = nn.functional.embedding_bag(by_row, self._targets, starts, mode="mean")
-        errors = nn.functional.mse_loss(outputs, mean, reduction="none").sum(dim=1)
-        loss = errors @ n.to(errors) / (2 * len(sentences))
+        errors = self._loss(outputs, mean).sum(dim=1)
+        loss = errors @ n.to(errors) / len(sentences)
         self.optimizer.zero_grad()
         loss.backward()
         return loss

@@ -14,7 +14,7 @@ ECHOED, SHOWN = 5, 50  # sentences in the terminal or a summary, and on a page
 # The built-in spaces give 0.04 to 0.26 for the built-in worlds. Venhuizen's vectors give 0.48 for
 # the restaurant world, which has the same atoms and other probabilities.
 MAX_MISFIT = 1 / 3
-RARE_EVENTS = "For rare events use space=covering."
+RARE_EVENTS = "space=covering holds rare events, and experiment=rare_events also learns them."
 
 
 # misfit = ‖believed − exact‖ / ‖exact‖, which unlike r is defined where all events are as likely

@@ -25,6 +25,8 @@ def _config_1_to_2(config: Record, folder: Path) -> Record:
     paper = {"_target_": "simcomp.network.dynamics.LinearDynamics"}
     settling = {"layer": "output", "dynamics": paper, "path": None}
     train = config.get("train", {}) | {"patience": 1_000_000}
+    if train.get("rule") == "bptt":
+        train["loss"] = "squared"
     config = config | {"word_vectors": {"kind": "none"}, "train": train}
     return config | {"settling": config.get("settling", {}) | settling}
 

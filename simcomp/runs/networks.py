@@ -138,7 +138,8 @@ def learning_in(
     if stage:
         network.stage = stage  # type: ignore[assignment]
     with freezing(network, stages_of(settings)[stage].frozen) as frozen:
-        yield ThroughTime(network, task, _optimizer(plan, network), plan.batch_size, frozen)
+        optimizer = _optimizer(plan, network)
+        yield ThroughTime(network, task, optimizer, plan.batch_size, frozen, plan.loss)
 
 
 def _optimizer(plan: Minibatch, network: nn.Module) -> Optimizer:

@@ -156,6 +156,7 @@ class Minibatch(Training):
     rule: Literal["bptt"]
     optimizer: dict[str, Any]
     batch_size: PositiveInt
+    loss: Literal["squared", "cross_entropy"] = "squared"
     device: str
     stages: dict[str, Stage] = Field(default={})
 

@@ -224,7 +224,7 @@ def test_a_set_from_dfs_tools_keeps_its_targets_and_can_be_written_back(tmp_path
         assert due.tolist() == written[4:] + written[:4]
 
 
-@pytest.mark.parametrize("rule", ["backprop", "bptt"])
+@pytest.mark.parametrize("rule", ["backprop", "squared", "cross_entropy"])
 def test_both_rules_carry_the_state_on_and_take_each_sentences_own_target(rule):
     tree = PrefixTree.of_discourses([(("x", "y"), ("z",), ("x", "x"))])
     targets = np.random.default_rng(0).random((3, 4))
@@ -233,11 +233,13 @@ def test_both_rules_carry_the_state_on_and_take_each_sentences_own_target(rule):
     twin.load_state_dict(network.state_dict())
     words, due = torch.eye(3)[[0, 1, 2, 0, 0]][None], torch.tensor(targets[[2, 2, 0, 1, 1]])
     descent = torch.optim.SGD(twin.parameters(), 0.5)
-    if rule == "bptt":
-        ThroughTime(network, task, torch.optim.SGD(network.parameters(), 0.5), 1).learn(
-            np.array([0])
-        )
-        ((twin(words)[0] - due).square().sum() / 2).backward()
+    if rule != "backprop":
+        own = torch.optim.SGD(network.parameters(), 0.5)
+        ThroughTime(network, task, own, 1, loss=rule).learn(np.array([0]))
+        o = twin(words)[0]
+        losses = {"squared": (o - due) ** 2 / 2}
+        losses["cross_entropy"] = -due * o.log() - (1 - due) * (1 - o).log()
+        losses[rule].sum().backward()
         descent.step()
     else:
         Backprop(network, task, 0.5).learn(np.array([0]))
