@@ -52,8 +52,8 @@ def conduct(study: Study):
     networks = study.sweep("seed", "experiment=visit", "model=retrieval_integration")
     words = networks.read(ITEMS, context="text")
     result = stats.experiment(words, OUTCOMES + OTHER_LAYERS, context="text")
-    page = Page("Entering and leaving")
-    page.define([m for m in networks.measures if m.name in OUTCOMES + OTHER_LAYERS], networks.unit)
+    page, measures = Page("Entering and leaving"), [*networks.measures, *networks.notes]
+    page.define([m for m in measures if m.name in OUTCOMES + OTHER_LAYERS], networks.unit)
     for caveat in networks.caveats(words):
         page.warning(caveat)
     holds, conditions = pattern(result.items), result.conditions

@@ -61,6 +61,10 @@ class Branches:
         """Something with a row for each prefix, as a view of each level."""
         return values.split_with_sizes(self.sizes)
 
+    def stem_levels(self, values: Tensor) -> tuple[Tensor, ...]:
+        """Something with a row for each stem, as a view of each level."""
+        return values.split_with_sizes(self.stems)
+
     @cached_property
     def stem_of(self) -> tuple[Tensor, ...]:
         """For each level, which stem of the level before each of its rows continues."""

@@ -20,10 +20,11 @@ def _carry(branches: Branches, level: int, hidden: Tensor, weights: Tensor, out:
     torch.index_select(products, 0, branches.stem_of[level], out=out)
 
 
-def _to_stems(branches: Branches, level: int, values: Tensor) -> Tensor:
-    """For each stem of the level before, the sum of the `values` of the rows that continue it."""
-    sums = values.new_zeros(branches.stems[level - 1], *values.shape[1:])
-    return sums.index_add_(0, branches.stem_of[level], values)
+def _room(like: Tensor, units: int) -> Tensor:
+    """Room for that many units in each row. Only the empty prefix's are set, to 0."""
+    values = like.new_empty(len(like), units)
+    values[0] = 0
+    return values
 
 
 def _stems(branches: Branches, values: Tensor) -> Tensor:
@@ -57,7 +58,7 @@ class GRULayer(Function):
     def forward(ctx: Any, branches: Branches, inputs: Tensor, W: Tensor, b: Tensor) -> Tensor:
         """From the first level to the last. Each row's input turns into its gates."""
         units, gates = W.shape[1], inputs.index_select(0, branches.words)
-        hidden, carried = gates.new_zeros(len(gates), units), torch.zeros_like(gates)
+        hidden, carried = _room(gates, units), _room(gates, 3 * units)
         h, c, W_T = branches.levels(hidden), branches.levels(carried), W.T
         both, c_both = (branches.levels(x[:, : 2 * units]) for x in (gates, carried))
         reset, keep, new = map(branches.levels, gates.chunk(3, dim=1))
@@ -82,17 +83,16 @@ class GRULayer(Function):
         by_keep = _logistic_slope(hidden.index_select(0, branches.parents).sub_(new), keep)
         by_reset = _logistic_slope(by_new * carried[:, 2 * units :], reset)
         to_stem = torch.stack([by_reset, by_keep, by_new * reset, keep], dim=1)  # c₁, c₂, c₃, h
-        error = error.clone()
-        at_stems: list[Tensor] = []
+        error, at_stems = error.clone(), error.new_zeros(sum(branches.stems), 4 * units)
+        of_carried, of_hidden = at_stems.split_with_sizes([3 * units, units], dim=1)
+        sums, through_gates, kept = map(branches.stem_levels, (at_stems, of_carried, of_hidden))
         e, slopes = branches.levels(error), branches.levels(to_stem)
         for n in range(len(e) - 1, 0, -1):
-            passed = _to_stems(branches, n, slopes[n].mul_(e[n].unsqueeze(1)).flatten(1))
-            through_gates, kept = passed.split_with_sizes([3 * units, units], dim=1)
-            e[n - 1][: len(passed)].add_(kept).addmm_(through_gates, W)
-            at_stems.insert(0, through_gates)
+            passed = slopes[n].mul_(e[n].unsqueeze(1)).flatten(1)
+            sums[n - 1].index_add_(0, branches.stem_of[n], passed)
+            e[n - 1][: branches.stems[n - 1]].add_(kept[n - 1]).addmm_(through_gates[n - 1], W)
         torch.mul(by_new, error, out=to_stem[:, 2])  # now it has the errors of x₁, x₂ and x₃
         of_inputs = _by_word(branches, inputs, to_stem[:, :3].flatten(1))
-        of_carried = torch.cat(at_stems)
         return None, of_inputs, of_carried.T @ _stems(branches, hidden), of_carried.sum(dim=0)
 
 
@@ -106,8 +106,8 @@ class LSTMLayer(Function):
     def forward(ctx: Any, branches: Branches, inputs: Tensor, W: Tensor) -> Tensor:
         """From the first level to the last."""
         given = inputs.index_select(0, branches.words)
-        gates = torch.zeros_like(given)
-        hidden, cells, squashed = (given.new_zeros(len(given), W.shape[1]) for _ in range(3))
+        gates = _room(given, len(W))
+        hidden, cells, squashed = (_room(given, W.shape[1]) for _ in range(3))
         x, net, h, c, tanh_c = map(branches.levels, (given, gates, hidden, cells, squashed))
         write, keep, new, show = map(branches.levels, gates.chunk(4, dim=1))
         W_T = W.T
@@ -136,13 +136,14 @@ class LSTMLayer(Function):
         e_h, e_c = branches.levels(error.clone()), branches.levels(torch.zeros_like(cells))
         by_cells, kept = branches.levels(_tanh_slope(show, squashed)), branches.levels(keep)
         of_c, of_h, of_x = map(branches.levels, (slopes[:, :3], slopes[:, 3], slopes.flatten(1)))
-        at_stems: list[Tensor] = []
+        at_stems = error.new_zeros(sum(branches.stems), len(W))
+        sums = branches.stem_levels(at_stems)
         for n in range(len(e_h) - 1, 0, -1):
             e_c[n].addcmul_(e_h[n], by_cells[n])
             of_c[n].mul_(e_c[n].unsqueeze(1))
             of_h[n].mul_(e_h[n])
             e_c[n - 1].index_add_(0, branches.stem_of[n], e_c[n].mul_(kept[n]))
-            at_stems.insert(0, _to_stems(branches, n, of_x[n]))
-            e_h[n - 1][: branches.stems[n - 1]].addmm_(at_stems[0], W)
+            sums[n - 1].index_add_(0, branches.stem_of[n], of_x[n])
+            e_h[n - 1][: branches.stems[n - 1]].addmm_(sums[n - 1], W)
         of_inputs = _by_word(branches, inputs, slopes.flatten(1))
-        return None, of_inputs, torch.cat(at_stems).T @ _stems(branches, hidden)
+        return None, of_inputs, at_stems.T @ _stems(branches, hidden)
