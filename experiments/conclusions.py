@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from simcomp.report.labels import measures_named
 from simcomp.report.page import Page
 from simcomp.report.style import panels
 
@@ -62,6 +63,13 @@ def report(page: Page, regression: pd.DataFrame, variants: list[str]) -> dict[st
     ordered = regression.sort_values("variant", key=lambda v: v.map(variants.index), kind="stable")
     fits = ordered.groupby([*keys, "run"], sort=False)
     passed, measured = (fits.apply(f).groupby(keys, sort=False) for f in (verdicts, sizes))
+    page.define(measures_named(["time", "time_ideal", "s_sem", "dh_sem", *SYNTACTIC]), "nats")
+    for subset, counts in passed.sum().groupby("subset"):
+        always = counts.eq(passed.size().loc[counts.index], axis=0).sum()
+        listed = "; ".join(f"'{test}' in {count}" for test, count in always.items())
+        page.finding(
+            f"On {subset} prefixes, of {len(counts)} variants, these hold for every seed: {listed}."
+        )
     page.figure(_grid(passed.sum(), passed.size()), "Seeds for which each holds.", "conclusions")
     medians = measured.median().assign(runs=measured.size()).reset_index()
     for subset, rows in medians.groupby("subset"):

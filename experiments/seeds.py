@@ -34,6 +34,7 @@ def conduct(study: Study):
     study.sweep("seed")
     result = study.pool()
     page = regression_page(result)
+    page.heading("Beside the paper")
     page.figure(beside_the_paper(result.regression), "A dot for each seed.", "tables")
     return page, {"regression": result.regression, "pooled": result.pooled, "runs": result.runs}
 

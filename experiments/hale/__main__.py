@@ -48,6 +48,12 @@ def reproduce(out: Path, grodner_gibson: Path | None = None) -> None:
     ]
     tables = {"words": words, "values": pd.DataFrame(values)}
     page = Page("Hale's entropy reduction")
+    verdicts = tables["values"]["reproduced_by"].value_counts()
+    page.finding(
+        f"Of {verdicts.sum()} values on Hale's slides, the exact computation gives "
+        f"{verdicts.get('exact', 0)}, the overlay alone {verdicts.get('overlay only', 0)}, and "
+        f"neither {verdicts.get('neither', 0)}."
+    )
     page.table(tables["values"], "The slides' values beside ours", echo=True)
     page.text("The overlay is our reconstruction; the slides do not define it.", echo=True)
     for name, (heading, grid) in PANELS.items():

@@ -58,6 +58,12 @@ def study(
         each.append(found.assign(corpus=corpus))
         caveats += [f"{corpus}, {caveat}" for caveat in said]
     gains = running_text.corrected(pd.concat(each, ignore_index=True))
+    for question, own in gains.groupby("question", sort=False):
+        clear = own["p_holm"].lt(0.05).sum()
+        page.finding(
+            f"For {question}, {clear} of {len(own)} tests have p < 0.05 after Holm's correction "
+            "within each analysis."
+        )
     page.heading("Beyond the language model")
     page.table(running_text.tally(gains), "How many tests found an effect", echo=True)
     caption = "What entropy reduction adds to the language model, with 95% intervals."

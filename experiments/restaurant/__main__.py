@@ -4,8 +4,7 @@ from pathlib import Path
 
 from experiments.study import Study, launch
 from simcomp import stats
-from simcomp.report import condition_plot
-from simcomp.report.page import Page
+from simcomp.report import Page, experiment_sections
 
 ITEMS = Path(__file__).with_name("items.csv")
 OUTCOMES = ["time", "s_online", "time_ideal"]
@@ -15,13 +14,11 @@ FACTORS = ["plausibility", "frequency"]
 def conduct(study: Study):
     """Networks trained on the restaurant language read a 2 × 2 set of items."""
     networks = study.sweep("seed", "world=restaurant")
-    result = stats.experiment(networks.read(ITEMS), OUTCOMES, FACTORS)
-    page = Page("Plausibility and frequency")
+    words = networks.read(ITEMS)
+    result = stats.experiment(words, OUTCOMES, FACTORS)
+    page = Page("Plausibility and frequency", networks.description)
     page.define([m for m in networks.measures if m.name in OUTCOMES], networks.unit)
-    figure = condition_plot(result.conditions, result.items)
-    page.figure(figure, "Means with 95% intervals over seeds.", "conditions")
-    effects = result.contrasts.query("term != 'intercept'")
-    page.table(effects[["outcome", "term", "estimate", "se", "df", "p"]], "Contrasts", echo=True)
+    experiment_sections(page, result, words)
     return page, result._asdict()
 
 

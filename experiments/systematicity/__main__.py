@@ -62,6 +62,11 @@ def conduct(study: Study, theirs: Path | None):
         when_trained=("trained", "median"),
     )
     page, tables = Page("Systematicity"), {"scores": table.reset_index()}
+    page.finding(
+        "A held-out sentence's score is the comprehension of the event that it describes, less "
+        f"that of its competitors. The median score is above 0 in {table['score'].gt(0).sum()} of "
+        f"{len(table)} groups of sentences, and every seed's in {table['lowest'].gt(0).sum()}."
+    )
     page.figure(_figure(means.reset_index()), "A dot for each seed.", "scores")
     page.table(tables["scores"], "Medians over seeds", echo=True)
     if published is not None:
