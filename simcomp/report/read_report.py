@@ -13,7 +13,7 @@ from simcomp.report.reading_figures import heat_map, settling_trajectory, word_p
 from simcomp.stats.items import Experiment
 
 SHOWN = 3  # sentences with sections of their own
-COLUMNS = 6  # measures in one table, so that it fits a terminal
+COLUMNS = 6  # measures in one table, so that it fits a terminal and a sheet of paper
 QUOTED = 80  # letters of a sentence in a finding
 
 
@@ -63,9 +63,11 @@ def sentence_section(
     if outcomes:
         figure = word_profile(rows, outcomes)
         page.figure(figure, "The values at each word.", f"words-{number}", png=False)
-    shown = rows[["position", "word", *names, *(other.name for other in model.notes)]]
-    note = f"Information is in {unit_of(rows)}. An empty cell is undefined."
-    page.table(shown, name=f"words-{number}", note=note)
+    columns = [*names, *(note.name for note in model.notes)]
+    for start in range(0, len(columns), COLUMNS):
+        shown = rows[["position", "word", *columns[start : start + COLUMNS]]]
+        note = f"Information is in {unit_of(rows)}. An empty cell is undefined."
+        page.table(shown, name=f"words-{number}-part-{1 + start // COLUMNS}", note=note)
     for start in range(0, len(names) if echo else 0, COLUMNS):
         page.terminal(rows[["word", *names[start : start + COLUMNS]]])
 
