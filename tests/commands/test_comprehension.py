@@ -87,3 +87,12 @@ def test_the_mean_comprehension_is_that_of_meshs_dsstest():
     files = f"language.path={folder}/venhuizen_train.set", f"model.path={folder}/venhuizen.weights"
     run = simcomp.train("language=mesh", "model=mesh", *files, "wandb.mode=disabled", folder="run")
     assert run.summary["comprehension_by_weight"] == pytest.approx(0.888237, abs=5e-7)
+
+
+def test_the_experiment_for_rare_events_understands_one_that_the_default_space_cannot_hold():
+    Path("w.world").write_text("atoms rain, snow  factor 1e-7 if snow")
+    Path("w.language").write_text("S -> it rains *20 => rain  S -> it snows => snow")
+    design = "world=file", "world.path=w.world", "language=file", "language.path=w.language"
+    brief = "space.dimensions=30", "model.hidden=8", "train.min_sentences=20000"
+    run = simcomp.train("experiment=rare_events", *design, *brief, "wandb=disabled", folder="run")
+    assert run.summary["understood"] == 1 and run.read("it snows")["comprehension"].min() > 0.5

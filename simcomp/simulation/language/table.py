@@ -48,8 +48,8 @@ def read_readings(path: str | Path, scope: Scope, context: str | None = None) ->
         discourses.setdefault(name, []).append(row)
     for rows in discourses.values():
         where, said = table.where(rows[0]), tuple(sentences[row] for row in rows)
-        if not weights[rows[0]] > 0:
-            raise InputError(f"{where}: a weight must be above 0. Or remove the row.")
+        if not 0 < weights[rows[0]] < np.inf:
+            raise InputError(f"{where}: a weight must be above 0, and finite. Or remove the row.")
         if sum(map(len, said)) > MAX_DISCOURSE:
             raise InputError(f"{where}: this discourse has over {MAX_DISCOURSE:,} words. Split it.")
         so_far = accumulate((meanings[row] for row in rows), lambda a, b: conjunction([a, b]))
