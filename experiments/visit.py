@@ -10,8 +10,8 @@ from simcomp.report.page import Page
 
 ITEMS = CONF / "items" / "visit.csv"
 N400, P600 = "erp_retrieval", "erp_integration"
-OUTCOMES = [N400, P600, "s_online", "time", "comprehension", "comprehension_ceiling"]
-OTHER_LAYERS = ["erp_word_meaning", "erp_output"]
+DRAWN = [N400, P600, "erp_output", "s_online", "time", "comprehension"]
+OUTCOMES = [*DRAWN, "erp_word_meaning", "comprehension_ceiling"]
 
 # A part of the pattern is an outcome, and two conditions of which the first should have more of it.
 # "No larger" would hold in half the seeds where two conditions are equal, so it has a second test.
@@ -51,13 +51,13 @@ def conduct(study: Study):
     """Networks that retrieve and integrate read "Ann left the restaurant. She opened the menu."."""
     networks = study.sweep("seed", "experiment=visit", "model=retrieval_integration")
     words = networks.read(ITEMS, context="text")
-    result = stats.experiment(words, OUTCOMES + OTHER_LAYERS, context="text")
+    result = stats.experiment(words, OUTCOMES, context="text")
     page, measures = Page("Entering and leaving"), [*networks.measures, *networks.notes]
-    page.define([m for m in measures if m.name in OUTCOMES + OTHER_LAYERS], networks.unit)
+    page.define([m for m in measures if m.name in OUTCOMES], networks.unit)
     for caveat in networks.caveats(words):
         page.warning(caveat)
     holds, conditions = pattern(result.items), result.conditions
-    figure = condition_plot(conditions[conditions["outcome"].isin(OUTCOMES)], result.items)
+    figure = condition_plot(conditions[conditions["outcome"].isin(DRAWN)], result.items)
     page.figure(figure, "Means with 95% intervals over seeds.", "conditions")
     means = conditions.pivot_table("mean", "outcome", "condition", sort=False).reset_index()
     page.table(means, "Means at the critical word", echo=True)
