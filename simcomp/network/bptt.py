@@ -1,6 +1,6 @@
 """Minibatch backpropagation through time, for any network and any torch optimiser."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,7 +16,7 @@ from simcomp.network.network import as_network, reads_trees
 from simcomp.network.task import Task
 
 # Of each unit, given its output and its target.
-LOSSES = {
+LOSSES: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
     "squared": lambda o, target: nn.functional.mse_loss(o, target, reduction="none") / 2,
     "cross_entropy": partial(nn.functional.binary_cross_entropy, reduction="none"),
 }
