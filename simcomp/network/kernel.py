@@ -4,194 +4,160 @@
     o = σ(W_out·h + b_out)             δ_o = η·(target − o) ⊙ o ⊙ (1 − o)
     W_out += δ_o·hᵀ    W_rec += δ_h·cᵀ    W_in += δ_h·xᵀ    each bias += its δ
 
-The matrices do not fit the first-level cache, so each is fetched once a word: W_rec takes
-its update during the next word's product, and a block of W_out takes its backward pass and
-update while a later block takes its forward pass. The layouts are those of `backprop.py`.
+Writing W_rec and W_out after every word would take most of the time. So the updates of up to eight
+words are held back, and written together. Until then, each product counts them in:
+
+    (W + Σₖ δₖ·hₖᵀ)·h = W·h + Σₖ δₖ·(hₖ·h)
+
+The steps are the same, up to rounding.
 """
 
-from typing import Any
-
-import numpy as np
+from typing import NamedTuple
 
 from simcomp.core.arrays import Ints, Singles
 from simcomp.core.jit import inline, kernel
-from simcomp.network.simd import as_exponent, clip, fma, fold, load, splat, store
+from simcomp.network.products import ROWS, add_dots, add_rows, add_to, fill, logistic
+from simcomp.network.simd import LANES, load, splat, store
 
-STRIP = 64  # hidden units in one sweep of W_rec
-BLOCK = 16  # output units, as two groups of 8
-LAG = 2  # blocks between the forward and the backward pass
-LOG2_E = 1.4426950408889634
-ROUNDING = 1.5 * 2**23 + 127  # adding it leaves a whole number, plus float32's exponent bias
-
-Lanes = Any
+SETTLED = 25  # after so many sentences nothing is held back, so training can be stopped there
 
 
-# σ(x) = 1 / (1 + 2^k·2^r), with k + r = −x/ln 2, k whole, and 2^r by its Taylor series.
-# The clip keeps every product clear of the slow subnormal numbers.
-@inline
-def _logistic(x: Lanes) -> Lanes:
-    power = clip(x * splat(-LOG2_E), splat(-40.0), splat(40.0))
-    rounding = splat(ROUNDING)
-    r = power - ((power + rounding) - rounding)
-    series = fma(splat(1.5403530e-4), r, splat(1.3333558e-3))  # (ln 2)ⁿ/n!, from n = 6 down
-    series = fma(series, r, splat(9.6181291e-3))
-    series = fma(series, r, splat(5.5504109e-2))
-    series = fma(series, r, splat(0.24022651))
-    series = fma(series, r, splat(0.69314718))
-    series = fma(series, r, splat(1.0))
-    return splat(1.0) / fma(series, as_exponent(power + rounding), splat(1.0))
+class Lesson(NamedTuple):
+    """What is to be learnt."""
+
+    starts: Ints  # where each sentence begins in `words`, and where the last one ends
+    words: Ints  # the numbers of the words of all sentences
+    situation: Ints  # for each of the `words`, its row of `targets`
+    targets: Singles  # (situation, output)
 
 
-@inline
-def _each(values: Singles, at: int) -> Lanes:
-    """values[at] in every lane. An unsigned index needs no test for counting from the end."""
-    return splat(values[np.uint64(at)])
+class Weights(NamedTuple):
+    """The SRN's parameters. Each layer is padded with idle units to a whole number of lanes."""
+
+    w_in: Singles  # (word, hidden)
+    w_rec: Singles  # (context, hidden)
+    bias: Singles
+    w_out: Singles  # (output, hidden)
+    b_out: Singles
+    real: Singles  # 1 for a hidden unit, and 0 for padding
+    rate: Singles  # η for an output, and 0 for padding
 
 
-@inline
-def _add(values: Singles, at: int, a: Lanes, b: Lanes) -> Lanes:
-    """values[at…] += a·b, which it returns."""
-    updated = fma(a, b, load(values, at))
-    store(values, at, updated)
-    return updated
+class Held(NamedTuple):
+    """A row for each word whose update is held back. In an unused row, both δ are zero."""
+
+    context: Singles
+    hidden: Singles
+    delta_h: Singles
+    delta_o: Singles
 
 
-@inline
-def _recur(
-    w_rec: Singles, units: int, delta: Singles, older: Singles, context: Singles, net: Singles
-) -> None:
-    """W_rec += delta·olderᵀ, then net = W_rec·context."""
-    k = 0
-    for s in range(0, len(net), STRIP):
-        d0, d1, d2, d3 = (
-            load(delta, s),
-            load(delta, s + 16),
-            load(delta, s + 32),
-            load(delta, s + 48),
-        )
-        a0 = a1 = a2 = a3 = splat(0.0)
-        for i in range(units):
-            old, new = _each(older, i), _each(context, i)
-            a0 = fma(_add(w_rec, k, d0, old), new, a0)
-            a1 = fma(_add(w_rec, k + 16, d1, old), new, a1)
-            a2 = fma(_add(w_rec, k + 32, d2, old), new, a2)
-            a3 = fma(_add(w_rec, k + 48, d3, old), new, a3)
-            k += STRIP
-        store(net, s, a0)
-        store(net, s + 16, a1)
-        store(net, s + 32, a2)
-        store(net, s + 48, a3)
+class Now(NamedTuple):
+    """The layers at the present word."""
+
+    context: Singles
+    hidden: Singles
+    error: Singles  # W_outᵀ·δ_o
+    output: Singles  # its net input, and then δ_o
+    overlap: Singles  # with each held row
 
 
 @inline
-def _back(w_out: Singles, at: int, delta: Lanes, hidden: Lanes, error: Lanes) -> Lanes:
-    """Updates 16 weights of one output, and gives `error` plus what they pass back."""
-    weights = load(w_out, at)
-    store(w_out, at, fma(delta, hidden, weights))
-    return fma(delta, weights, error)
+def _overlaps(now: Now, rows: Singles, layer: Singles) -> None:
+    """The dot product of each held row with a layer."""
+    for k in range(ROWS):
+        now.overlap[k] = 0
+    add_dots(now.overlap, rows, layer, 0)
 
 
 @inline
-def _group(
-    w_out: Singles,
-    hidden: Singles,
-    delta: Singles,
-    error: Singles,
-    j: int,
-    ahead: bool,
-    behind: bool,
-) -> Lanes:
-    """Partial net inputs of 8 outputs from j on; backward pass and update for 8 further back."""
-    i = max(0, j - LAG * BLOCK)
-    k, m = j * len(hidden), i * len(hidden)
-    a0 = a1 = a2 = a3 = a4 = a5 = a6 = a7 = splat(0.0)
-    d0, d1, d2, d3 = _each(delta, i), _each(delta, i + 1), _each(delta, i + 2), _each(delta, i + 3)
-    i += 4
-    d4, d5, d6, d7 = _each(delta, i), _each(delta, i + 1), _each(delta, i + 2), _each(delta, i + 3)
-    for c in range(len(hidden) >> 4):
-        h = load(hidden, 16 * c)
-        if ahead:
-            a0, a1 = fma(load(w_out, k), h, a0), fma(load(w_out, k + 16), h, a1)
-            a2, a3 = fma(load(w_out, k + 32), h, a2), fma(load(w_out, k + 48), h, a3)
-            a4, a5 = fma(load(w_out, k + 64), h, a4), fma(load(w_out, k + 80), h, a5)
-            a6, a7 = fma(load(w_out, k + 96), h, a6), fma(load(w_out, k + 112), h, a7)
-        if behind:
-            e = _back(w_out, m + 16, d1, h, _back(w_out, m, d0, h, load(error, 16 * c)))
-            e = _back(w_out, m + 48, d3, h, _back(w_out, m + 32, d2, h, e))
-            e = _back(w_out, m + 80, d5, h, _back(w_out, m + 64, d4, h, e))
-            e = _back(w_out, m + 112, d7, h, _back(w_out, m + 96, d6, h, e))
-            store(error, 16 * c, e)
-        k, m = k + 128, m + 128
-    return fold(fold(fold(a0, a1), fold(a2, a3)), fold(fold(a4, a5), fold(a6, a7)))
+def _hidden_layer(weights: Weights, held: Held, now: Now, word: int) -> None:
+    """h = σ(W_in·x + W_rec·c + b)"""
+    net = now.hidden
+    for c in range(0, len(net), LANES):
+        store(net, c, load(weights.w_in[word], c) + load(weights.bias, c))
+    _overlaps(now, held.context, now.context)
+    for i in range(0, len(net), ROWS):
+        add_rows(net, weights.w_rec, now.context, i)
+    add_rows(net, held.delta_h, now.overlap, 0)
+    for c in range(0, len(net), LANES):
+        store(net, c, logistic(load(net, c)) * load(weights.real, c))
+
+
+@inline
+def _output_layer(weights: Weights, held: Held, now: Now, target: Singles) -> None:
+    """δ_o and W_outᵀ·δ_o. A block of W_out is used for both while it is in the nearest cache."""
+    output, one = now.output, splat(1.0)
+    for c in range(0, len(output), LANES):
+        store(output, c, load(weights.b_out, c))
+    fill(now.error, 0.0)
+    _overlaps(now, held.hidden, now.hidden)
+    add_rows(output, held.delta_o, now.overlap, 0)
+    for j in range(0, len(output) + 2 * LANES, LANES):  # three stages, so that none waits
+        if j < len(output):
+            for i in range(j, j + LANES, ROWS):
+                add_dots(output, weights.w_out, now.hidden, i)
+        if LANES <= j <= len(output):
+            k = j - LANES
+            o = logistic(load(output, k))
+            store(output, k, load(weights.rate, k) * (load(target, k) - o) * (o * (one - o)))
+        if j >= 2 * LANES:
+            for i in range(j - 2 * LANES, j - LANES, ROWS):
+                add_rows(now.error, weights.w_out, output, i)
+    _overlaps(now, held.delta_o, output)
+    add_rows(now.error, held.hidden, now.overlap, 0)
+
+
+@inline
+def _update(weights: Weights, held: Held, now: Now, word: int, row: int) -> None:
+    """Changes the input weights and the biases, and holds the rest back in `row`."""
+    for c in range(0, len(now.hidden), LANES):
+        h = load(now.hidden, c)
+        delta = load(now.error, c) * (h * (splat(1.0) - h))
+        add_to(weights.w_in[word], c, delta)
+        add_to(weights.bias, c, delta)
+        store(held.delta_h[row], c, delta)
+        store(held.hidden[row], c, h)
+        store(held.context[row], c, load(now.context, c))
+        store(now.context, c, h)
+    for c in range(0, len(now.output), LANES):
+        add_to(weights.b_out, c, load(now.output, c))
+        store(held.delta_o[row], c, load(now.output, c))
+
+
+@inline
+def _write(weights: Weights, held: Held) -> None:
+    """W_rec += Σₖ δ_h·cᵀ and W_out += Σₖ δ_o·hᵀ over the held rows, which are then unused."""
+    for i in range(len(weights.w_rec)):
+        add_rows(weights.w_rec[i], held.delta_h, held.context[:, i], 0)
+    for j in range(len(weights.w_out)):
+        add_rows(weights.w_out[j], held.hidden, held.delta_o[:, j], 0)
+    for k in range(ROWS):
+        fill(held.delta_h[k], 0.0)
+        fill(held.delta_o[k], 0.0)
+
+
+@inline
+def _learn(sentences: Ints, lesson: Lesson, weights: Weights, held: Held, now: Now) -> None:
+    row = 0
+    for number in range(len(sentences)):
+        sentence = sentences[number]
+        for c in range(0, len(now.context), LANES):
+            store(now.context, c, splat(0.5) * load(weights.real, c))
+        for position in range(lesson.starts[sentence], lesson.starts[sentence + 1]):
+            word = lesson.words[position]
+            _hidden_layer(weights, held, now, word)
+            _output_layer(weights, held, now, lesson.targets[lesson.situation[position]])
+            _update(weights, held, now, word, row)
+            row = (row + 1) % ROWS
+            if row == 0:
+                _write(weights, held)
+        if row and ((number + 1) % SETTLED == 0 or number + 1 == len(sentences)):
+            _write(weights, held)
+            row = 0
 
 
 @kernel
-def learn(
-    sentences: Ints,
-    starts: Ints,
-    words: Ints,
-    situation: Ints,
-    targets: Singles,
-    w_in: Singles,
-    w_rec: Singles,
-    bias: Singles,
-    w_out: Singles,
-    b_out: Singles,
-    real: Singles,
-    rates: Singles,
-    scratch: Singles,
-    delta_o: Singles,
-) -> None:
-    """Trains the weights in place on the `sentences`, in order.
-
-    Args:
-        sentences: The numbers of the sentences to train on.
-        starts: Where each sentence begins in `words`, and where the last one ends.
-        words: The numbers of the words of all sentences.
-        situation: For each of the `words`, its row of `targets`.
-        targets: The situation vectors, flat.
-        w_in, w_rec, bias, w_out, b_out: The weights, flat and padded.
-        real: 1 for a hidden unit, and 0 for padding.
-        rates: η for an output, and 0 for padding.
-        scratch: Room for five hidden layers.
-        delta_o: Room for one output layer.
-    """
-    width, outputs, one = len(bias), len(b_out), splat(1.0)
-    units = len(w_rec) // width
-    hidden, context, older = scratch[0], scratch[1], scratch[2]  # now, a word ago, two words ago
-    delta_h, error = scratch[3], scratch[4]
-    for sentence in sentences:
-        for c in range(0, width, 16):
-            store(context, c, splat(0.5))
-        for position in range(starts[sentence], starts[sentence + 1]):
-            word, target = words[position] * width, situation[position] * outputs
-            _recur(w_rec, units, delta_h, older, context, hidden)
-            for c in range(0, width, 16):
-                net = load(hidden, c) + (load(w_in, word + c) + load(bias, c))
-                store(hidden, c, _logistic(net) * load(real, c))
-                store(error, c, splat(0.0))
-            for j in range(0, outputs + LAG * BLOCK, BLOCK):
-                if j >= outputs:  # only the backward pass has blocks left
-                    if j >= LAG * BLOCK:
-                        _group(w_out, hidden, delta_o, error, j, False, True)
-                        _group(w_out, hidden, delta_o, error, j + 8, False, True)
-                    continue
-                if j < LAG * BLOCK:  # the backward pass has not begun
-                    first = _group(w_out, hidden, delta_o, error, j, True, False)
-                    second = _group(w_out, hidden, delta_o, error, j + 8, True, False)
-                else:
-                    first = _group(w_out, hidden, delta_o, error, j, True, True)
-                    second = _group(w_out, hidden, delta_o, error, j + 8, True, True)
-                o = _logistic(fold(first, second) + load(b_out, j))
-                delta = load(rates, j) * (load(targets, target + j) - o) * (o * (one - o))
-                store(delta_o, j, delta)
-                _add(b_out, j, delta, one)
-            for c in range(0, width, 16):
-                h = load(hidden, c)
-                delta = load(error, c) * (h * (one - h))
-                store(delta_h, c, delta)
-                _add(w_in, word + c, delta, one)
-                _add(bias, c, delta, one)
-                store(older, c, load(context, c))
-                store(context, c, h)
-    _recur(w_rec, units, delta_h, older, context, hidden)  # the last word's update
+def learn(sentences: Ints, lesson: Lesson, weights: Weights, held: Held, now: Now) -> None:
+    """Trains the `weights` in place on these `sentences` of the `lesson`, in order."""
+    _learn(sentences, lesson, weights, held, now)  # inlined code counts no references

@@ -1,7 +1,7 @@
-"""Sixteen float32 lanes as one numba value.
+"""Several float32 lanes as one numba value: sixteen with AVX-512, and otherwise eight.
 
-LLVM maps them to the registers that the processor has: one with AVX-512, two with AVX2,
-four with NEON or SSE. Loads and stores index flat arrays and are not bounds-checked.
+LLVM maps them to the registers that the processor has: one with AVX, two with NEON or SSE.
+Loads and stores index flat arrays and are not bounds-checked.
 """
 
 import operator
@@ -9,14 +9,18 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
+from llvmlite import binding, ir
+from numba import config, types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 from simcomp.core.arrays import Singles
 
-LANES = 16
+_FEATURES = config.CPU_FEATURES  # those that numba was told to compile for, if any
+if _FEATURES is None:
+    _FEATURES = binding.get_host_cpu_features().flatten()
+LANES = 16 if "+avx512f" in _FEATURES else 8
+QUARTET = 4  # lanes that a processor shuffles most cheaply among themselves
 CACHE_LINE = 64  # bytes
 MANTISSA = 23  # bits of a float32, below its exponent
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
@@ -24,7 +28,7 @@ _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 
 
 class Lanes(types.Type):  # type: ignore[misc]
-    """numba's type for sixteen float32 values in registers."""
+    """numba's type for `LANES` float32 values in registers."""
 
     def __init__(self) -> None:
         super().__init__("Lanes")
@@ -37,7 +41,7 @@ register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind,
 def aligned(*shape: int) -> Singles:
     """An array of zeros in that shape, which starts on a cache line."""
     size = int(np.prod(shape))
-    room = np.zeros(size + LANES, np.float32)
+    room = np.zeros(size + CACHE_LINE, np.float32)
     start = -room.ctypes.data % CACHE_LINE // room.itemsize
     return room[start : start + size].reshape(shape)
 
@@ -47,14 +51,14 @@ def padded(size: int, multiple: int) -> int:
     return (size + multiple - 1) // multiple * multiple
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _address(context: Any, builder: Any, signature: Any, values: Any, kind: Any = _VECTOR) -> Any:
     data = context.make_array(signature.args[0])(context, builder, values[0]).data
-    return builder.bitcast(builder.gep(data, [values[1]]), _VECTOR.as_pointer())
+    return builder.bitcast(builder.gep(data, [values[1]]), kind.as_pointer())
 
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
-    """The sixteen values of `array` from `index` on."""
+    """The `LANES` values of `array` from `index` on."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=4)
@@ -77,7 +81,9 @@ def _emitting(signature: Any, body: Callable[..., Any]) -> Any:
 
 
 def _shuffle(builder: Any, a: Any, b: Any, order: list[int]) -> Any:
-    return builder.shuffle_vector(a, b, ir.Constant(_INTEGERS, order))
+    return builder.shuffle_vector(
+        a, b, ir.Constant(ir.VectorType(ir.IntType(32), len(order)), order)
+    )
 
 
 @intrinsic
@@ -91,15 +97,31 @@ def splat(_: Any, value: Any) -> Any:
     return _emitting(lanes(types.float32), body)
 
 
+def _fold(builder: Any, a: Any, b: Any) -> Any:
+    """Within each quartet, the sums of neighbouring lanes: those of a, then those of b."""
+    even = [q + k for q in range(0, LANES, QUARTET) for k in (0, 2, LANES, LANES + 2)]
+    odd = [lane + 1 for lane in even]
+    return builder.fadd(_shuffle(builder, a, b, even), _shuffle(builder, a, b, odd))
+
+
 @intrinsic
-def fold(_: Any, a: Any, b: Any) -> Any:
-    """Sums of neighbouring lanes: those of a, then those of b."""
+def add_totals(_: Any, array: Any, index: Any, four: Any) -> Any:
+    """Adds the sum of the lanes of each of `four` values to `array`, from `index` on."""
 
-    def body(builder: Any, x: Any, y: Any) -> Any:
-        even, odd = (_shuffle(builder, x, y, list(range(k, 2 * LANES, 2))) for k in (0, 1))
-        return builder.fadd(even, odd)
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        a, b, c, d = cgutils.unpack_tuple(builder, values[2])
+        folded = _fold(builder, _fold(builder, a, b), _fold(builder, c, d))
+        place = _address(
+            context, builder, signature, values, ir.VectorType(ir.FloatType(), QUARTET)
+        )
+        totals = builder.load(place, align=4)
+        for q in range(0, LANES, QUARTET):
+            totals = builder.fadd(
+                totals, _shuffle(builder, folded, folded, [*range(q, q + QUARTET)])
+            )
+        builder.store(totals, place, align=4)
 
-    return _emitting(lanes(lanes, lanes), body)
+    return types.void(array, types.int64, four), emit
 
 
 @intrinsic

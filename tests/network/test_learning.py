@@ -47,7 +47,7 @@ def test_the_kernel_takes_the_steps_of_autograd(hidden, dimensions):
     torch.manual_seed(0)
     network, task = SRN(4, dimensions, hidden), task_of(dimensions)
     start, reference = copy.deepcopy(network), copy.deepcopy(network).double()
-    order = np.random.default_rng(1).integers(6, size=20)
+    order = np.random.default_rng(1).integers(6, size=40)
     for s in order:
         state = None
         for word in inputs(SENTENCES[s]).split(1, dim=1):
@@ -65,9 +65,22 @@ def test_the_kernel_takes_the_steps_of_autograd(hidden, dimensions):
         assert (ours - exact).abs().max() < 1e-3 * (exact - first).abs().max()
 
 
+def test_training_in_parts_gives_the_same_bits():
+    whole, order = SRN(4, 9, hidden=10), np.random.default_rng(2).integers(6, size=90)
+    parts = copy.deepcopy(whole)
+    Backprop(whole, task_of(9), 0.2).learn(order)
+    for part in np.split(order, [Backprop.batch_size, 3 * Backprop.batch_size]):
+        Backprop(parts, task_of(9), 0.2).learn(part)
+    assert all(map(torch.equal, whole.parameters(), parts.parameters()))
+
+
 def test_the_kernel_is_right_on_an_old_processor_from_a_read_only_install(tmp_path):
-    """No cache folder can be made: a file stands where each would be."""
+    """No cache folder can be made: a file stands where each would be. It takes sixteen lanes, so
+    that both widths are tested where there is no AVX-512."""
     shutil.copytree(ROOT / "simcomp", "simcomp", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(ROOT / "conf", "conf")
+    simd = tmp_path / "simcomp/network/simd.py"
+    simd.write_text(simd.read_text("utf-8").replace("else 8\n", "else 16\n"), "utf-8")
     (tmp_path / "simcomp/network/__pycache__").touch()
     (tmp_path / "home").touch()
     blocked = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "home"))
