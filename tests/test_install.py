@@ -8,10 +8,15 @@ from pathlib import Path
 import pytest
 from packaging.specifiers import SpecifierSet
 
-from tests.helpers import ROOT, summary
+from tests.helpers import ROOT, SMALL, summary
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
+
+
+def files(root):
+    paths = (path.relative_to(root) for path in root.rglob("*") if path.is_file())
+    return {path for path in paths if "__pycache__" not in path.parts}
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
@@ -30,7 +35,11 @@ def test_it_runs_when_installed_outside_the_checkout(origin, tmp_path, wandb_def
         package = f"git+{(tmp_path / 'source').as_uri()}"
     subprocess.run([*PIP, "install", *OFFLINE, "--target", "site", package], check=True)
     shutil.rmtree("source")
-    run = [sys.executable, "-m", "simcomp.run", "experiment=quick", "hydra.run.dir=run"]
+    for package, place in (("simcomp", "site/simcomp"), ("conf", "site/simcomp/conf")):
+        assert files(ROOT / package) <= files(Path(place))
+    if origin == "git":  # the same files as the wheel's
+        return
+    run = [sys.executable, "-m", "simcomp.run", *SMALL[:-2], "hydra.run.dir=run"]
     subprocess.run(run, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")}, check=True)
     assert summary(Path("run"))["converged"] and list(Path("run/wandb").glob("offline-run-*"))
     assert list(Path("site/simcomp/runs/__pycache__").iterdir())

@@ -22,7 +22,7 @@ from simcomp.runs.materials import Materials
 from simcomp.runs.names import CONFIG, DYNAMICS, INPUTS, WEIGHTS
 from simcomp.runs.networks import comprehender_of, in_float64, stored_network
 from simcomp.runs.overview import DISCOURSE
-from simcomp.runs.settings import FileSpace, Holdout, LanguageSettings, RunSettings
+from simcomp.runs.settings import FileSpace, Holdout, LanguageSettings, RunSettings, WorldSettings
 from simcomp.runs.summary import checksum, read_summary
 from simcomp.simulation.language.tree import PrefixTree
 from simcomp.simulation.prefixes import Simulation
@@ -54,8 +54,22 @@ class StoredRun:
         with torch.random.fork_rng(devices=[]):  # the caller's random numbers stay as they were
             self.comprehender = self._comprehender()
         self._refuse_other_values()
-        twins = (other.materials for other in others if other._meanings == self._meanings)
-        self.materials: Materials = Materials(self._design(), twin=next(twins, None))
+        self._twin = next((other for other in others if other._meanings == self._meanings), None)
+
+    @cached_property
+    def materials(self) -> Materials:
+        """The world, the language and the space, from the run's own files.
+
+        An earlier release may have accepted a world or rules that are now refused. Then the
+        sentences and vectors that it stored stand in, and only exact probabilities are lacking.
+        """
+        materials = Materials(self._design(), twin=self._twin.materials if self._twin else None)
+        try:
+            materials.language  # noqa: B018  (builds it, and the world)
+        except InputError:
+            tables = {"world": WorldSettings(kind="none"), "language": self._stored_language()}
+            return Materials(self._design().model_copy(update=tables))
+        return materials
 
     @property
     def tables(self) -> list[str]:
@@ -91,10 +105,13 @@ class StoredRun:
         if self.summary["atoms"]:
             changes["space"] = FileSpace(kind="file", path=str(self.folder / "vectors.csv"))
         if self.settings.language.kind == "table":
-            path = str(self.folder / "sentences.csv")
-            context = DISCOURSE if "discourses" in self.summary else None
-            changes["language"] = LanguageSettings(kind="table", path=path, context=context)
+            changes["language"] = self._stored_language()
         return self.settings.model_copy(update=changes)
+
+    def _stored_language(self) -> LanguageSettings:
+        path = str(self.folder / "sentences.csv")
+        context = DISCOURSE if "discourses" in self.summary else None
+        return LanguageSettings(kind="table", path=path, context=context)
 
     @property
     def _meanings(self) -> object:

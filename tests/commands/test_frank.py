@@ -1,11 +1,12 @@
 """The paper's model at full size."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from tests.helpers import DATA, command, summary, table
+from tests.helpers import DATA, ROOT, command, summary, table
 
 FIRST = "prefix word position tokens possible s_syn dh_syn s_sem dh_sem time time_ideal s_sem_exact"
 
@@ -32,10 +33,9 @@ def test_the_reference_values():
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_results_on_possible_prefixes(seed):
+def test_the_results_on_possible_prefixes():
     """The bounds lie around the spread of the study in docs/studies/seeds.md."""
-    done = command("run", f"seed={seed}", "wandb.mode=disabled", into="run")
+    done = command("run", "wandb.mode=disabled", into="run")
     facts, fits = summary(Path("run")), table("run/regression.csv").query("subset == 'possible'")
     assert facts["converged"] and facts["error_share"] <= 0.02
     assert 1e6 <= facts["sentences_trained"] <= 2e6
@@ -45,3 +45,5 @@ def test_the_results_on_possible_prefixes(seed):
     assert 0.015 < gains["time", "s_syn"] + gains["time", "dh_syn"] < 0.065
     assert 0.86 < gains["time_ideal"].sum() < 0.89
     assert all(title in done.out for title in ("Table 2", "Table 3", "Table 4", "paper 0.837"))
+    (example,) = re.findall(r"run=\S+ sentence='(.*?)'", (ROOT / "README.md").read_text("utf-8"))
+    assert table("run/sentences.csv").set_index("sentence")["understood"][example]

@@ -6,6 +6,7 @@ import pytest
 
 import simcomp
 from simcomp.errors import InputError
+from simcomp.runs.summary import checksum
 from tests.helpers import DATA, command, table
 
 
@@ -114,6 +115,21 @@ def test_a_run_of_every_released_format_opens_whole(stored):
     command("export", "run=old", into="export")
     command("run", "resume=old")
     assert Path("export/network.weights").exists()
+
+
+def test_a_run_whose_world_is_now_refused_still_opens():
+    """Format 1 let a world state a set twice."""
+    shutil.copytree(min((DATA / "runs").iterdir()), "old")
+    (world,) = Path("old/inputs").glob("*.world")
+    world.write_text(world.read_text() + "set spot = mat, bed\n")
+    renamed = world.rename(world.with_stem(f"pets-{checksum(world)[:8]}"))
+    config = Path("old/config.yaml")
+    config.write_text(config.read_text().replace(world.name, renamed.name))
+    logged = table("old/words.csv")
+    read = simcomp.load("old").read(logged["prefix"]).groupby("sentence_id").tail(1)
+    for name in ("time", "s_syn", "s_sem", "dh_sem"):
+        assert list(read[name]) == pytest.approx(list(logged[name]), abs=1e-6, nan_ok=True)
+    assert read["s_sem_exact"].isna().all()
 
 
 def test_a_run_folder_cannot_bring_its_own_code(pets_run, tmp_path, monkeypatch):
