@@ -1,7 +1,8 @@
-"""Faster linear layers on x86 processors, where they are nearly all of a language model's work.
+"""Faster linear layers, which are nearly all of a language model's work, with AVX-512.
 
-PyTorch multiplies matrices with MKL, which runs at half speed on AMD's processors. It also ships
-oneDNN, which does not, and which `torch.compile` uses. The arithmetic is float32 in both.
+PyTorch multiplies matrices with MKL, which runs at half speed on AMD's processors that have these
+instructions. It also ships oneDNN, which does not, and which `torch.compile` uses. The arithmetic
+is float32 in both. Without AVX-512 MKL is as fast, and twice as fast on GPT-2's transposed weights.
 """
 
 from collections.abc import Callable
@@ -15,7 +16,8 @@ from torch.overrides import TorchFunctionMode
 def fast_products(network: Any) -> AbstractContextManager[Any]:
     """A context in which the network's linear layers use oneDNN, if it can replace MKL here."""
     present = (
-        torch.backends.mkl.is_available()
+        torch.backends.cpu.get_cpu_capability() == "AVX512"
+        and torch.backends.mkl.is_available()
         and torch.backends.mkldnn.is_available()
         and hasattr(torch.ops.mkldnn, "_linear_pointwise")
     )

@@ -34,3 +34,9 @@ def test_a_sentence_alone(model, sentence):
 def test_whatever_else_is_in_the_batch(model):
     others = ["The", "The horse raced home.", "Before the woman left, " + "it rained and " * 30]
     assert_matches_reference(model.read([*others, *SENTENCES[::-1], SENTENCES[0]]))
+
+
+@pytest.mark.parametrize("capability", ["AVX2", "AVX512"])
+def test_whichever_library_multiplies_the_matrices(model, monkeypatch, capability):
+    monkeypatch.setattr("torch.backends.cpu.get_cpu_capability", lambda: capability)
+    assert_matches_reference(model.read(SENTENCES[0]))
