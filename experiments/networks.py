@@ -7,16 +7,17 @@ from experiments.study import Study, launch, with_variant
 from simcomp.network.dynamics import Dynamics
 from simcomp.report.page import Page
 
+RISING = "experiments.networks.Rising"
 VARIANTS = {
     "srn": ["model=srn"],
     "srn_adam": ["train=bptt"],
     "gru": ["model=gru"],
     "lstm": ["model=lstm"],
     "transformer": ["model=transformer"],
-    # These reuse the networks of `srn`.
-    "srn_hidden": ["settling=hidden"],
-    "srn_neural": ["settling=neural"],
-    "srn_rising": ["settling=custom", "settling.dynamics._target_=experiments.networks.Rising"],
+    # These reuse the networks of `gru`.
+    "gru_hidden": ["model=gru", "settling=hidden"],
+    "gru_neural": ["model=gru", "settling=neural"],
+    "gru_rising": ["model=gru", "settling=custom", f"settling.dynamics._target_={RISING}"],
 }
 
 
@@ -29,7 +30,7 @@ class Rising(Dynamics):
 
 
 def conduct(study: Study):
-    """Trains five networks to 2% error, and lets the paper's settle under other dynamics."""
+    """Trains five networks to 2% error, and lets the GRU settle under other dynamics."""
     for name, choices in VARIANTS.items():
         study.sweep(name, *choices)
     page = Page("Other networks, rules and dynamics")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from experiments import conclusions
+from experiments import conclusions, visit
 from simcomp.report import published
 from tests.helpers import ROOT, table
 
@@ -26,3 +26,15 @@ def test_a_study_runs_from_one_command():
     subprocess.run([*study, "wandb=disabled", "reuse=false"], cwd=ROOT, check=True)
     effects = table("out/contrasts.csv").query("outcome == 's_online'")["estimate"]
     assert (effects[1:3] > 0).all() and Path("out/restaurant-conditions.png").exists()
+
+
+def test_the_pattern_of_entering_and_leaving_is_counted_by_seed():
+    values = {"a": [1, 1, 2], "b": [1, 3, 2], "c": [2, 1, 0]}  # baseline, related, unrelated
+    rows = [
+        {"run": run, "condition": condition, **dict.fromkeys(visit.PATTERN, value + item)}
+        for run, means in values.items()
+        for condition, value in zip(["baseline", "related", "unrelated"], means, strict=True)
+        for item in (0, 10)
+    ]
+    holds = visit.pattern(pd.DataFrame(rows)).groupby("outcome")["holds"].agg(list)
+    assert (holds[visit.N400], holds[visit.P600]) == ([2, 2, 1], [1, 2])
