@@ -18,7 +18,7 @@ lint: .venv/dev
 	$(BIN)/lint-imports --no-cache
 
 pytest: .venv/dev
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 bench: .venv/bench  ## make bench ARGS="training reading" runs only those parts
 	$(BIN)/python -m experiments.bench $(ARGS)

@@ -57,6 +57,10 @@ def conduct(study: Study):
     for caveat in networks.caveats(words):
         page.warning(caveat)
     holds, conditions = pattern(result.items), result.conditions
+    for outcome, parts in holds.groupby("outcome", sort=False):
+        if outcome in (N400, P600):
+            counts = ", ".join(f"{row.part} in {row.holds}" for row in parts.itertuples())
+            page.finding(f"{outcome}, of {len(networks.runs)} seeds: {counts}.")
     figure = condition_plot(conditions[conditions["outcome"].isin(DRAWN)], result.items)
     page.figure(figure, "Means with 95% intervals over seeds.", "conditions")
     means = conditions.pivot_table("mean", "outcome", "condition", sort=False).reset_index()

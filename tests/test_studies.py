@@ -23,7 +23,7 @@ def test_the_papers_own_tables_pass_every_conclusion():
 
 def test_a_study_runs_from_one_command():
     study = [sys.executable, "-m", "experiments.restaurant", "--seeds=2", f"--out={Path.cwd()}/out"]
-    subprocess.run([*study, "wandb=disabled", "reuse=false"], cwd=ROOT, check=True)
+    subprocess.run([*study, "train.min_sentences=100000", "reuse=false"], cwd=ROOT, check=True)
     effects = table("out/contrasts.csv").query("outcome == 's_online'")["estimate"]
     assert (effects[1:3] > 0).all() and Path("out/restaurant-conditions.png").exists()
 

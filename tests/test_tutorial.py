@@ -1,21 +1,23 @@
-import os
 import re
-import subprocess
-import sys
+import shlex
 from pathlib import Path
 
-from tests.helpers import ROOT, summary, table
+from tests.helpers import ROOT, command, summary, table
 
 
 def test_the_tutorial_does_what_it_says():
     text, said = (ROOT / "docs/tutorial.md").read_text(), ""
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     for name, body in re.findall(r'^```\w+(?: title="(.*?)")?\n(.*?)^```', text, re.S | re.M):
         if name:
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(body)
-        else:
-            said += subprocess.check_output(["bash", "-ec", body], env=environment, text=True)
+            continue
+        for line in body.replace("\\\n", " ").splitlines():
+            python, flag, module, *arguments = shlex.split(line)
+            assert (python, flag) == ("python", "-m")
+            if "-m" in arguments:
+                arguments.append("hydra/launcher=basic")  # in this process, which is quicker
+            said += command(module.removeprefix("simcomp."), *arguments).out
     for claim in ("242 states", "144 sentences", "ann runs in the library"):
         assert claim in text and claim in said
     assert "9 sentences are impossible" in said

@@ -37,10 +37,12 @@ def fit_mixed(
         if sigma > 1 / LOPSIDED:
             fit = _lmer(y, fixed, slopes, groups)
         else:  # find each effect's size, then fit again in units that make them all small
-            ones = np.ones(len(groups))
-            first = _lmer(y, fixed, [slope / sigma for slope in slopes], groups, ones)
-            units = np.maximum(first.theta / sigma, 1) * LOPSIDED
-            fit = _lmer(y, fixed, list(units[:, None] * slopes), groups, ones / LOPSIDED)
+            first = _lmer(
+                y, fixed, [slope / sigma for slope in slopes], groups, np.ones(len(groups))
+            )
+            sizes = first.theta / sigma
+            units = np.maximum(sizes, 1) * LOPSIDED
+            fit = _lmer(y, fixed, list(units[:, None] * slopes), groups, sizes / units)
         se, df = np.sqrt(fit.vcov().diagonal()), mixedlm.satterthwaite_df(fit).df
     return fit.beta.astype(float), se, df.astype(float)
 
@@ -55,7 +57,12 @@ def _lmer(
         data[f"z{k}"], data[f"g{k}"] = slope, group
         terms.append(f"(0 + z{k} | g{k})")
     formula = f"y ~ 0 + {' + '.join(terms)}"
-    return mixedlm.lmer(formula, data.assign(y=y), start=start)
+    data["y"] = y
+    fit = mixedlm.lmer(formula, data, start=start)
+    if fit.converged:
+        return fit
+    simplex = mixedlm.LmerControl(optimizer="Nelder-Mead")  # slower, but it needs no derivatives
+    return mixedlm.lmer(formula, data, start=fit.theta, control=simplex)
 
 
 def _uncross(values: pd.DataFrame) -> tuple[Floats, Floats]:

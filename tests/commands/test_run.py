@@ -92,9 +92,8 @@ def test_only_a_change_after_training_reuses_the_network():
     "overlay", sorted(path.stem for path in (ROOT / "conf/experiment").iterdir())
 )
 def test_every_overlay_runs(overlay):
-    command(
-        "run", f"experiment={overlay}", "train.max_sentences=500", "wandb.mode=disabled", into="run"
-    )
+    small = [] if overlay in ("quick", "visit") else PETS
+    command("run", f"experiment={overlay}", *small, "train.max_sentences=500", into="run")
     assert summary(Path("run"))["sentences_trained"] == 500
 
 

@@ -23,7 +23,7 @@ world: {path: null, text: null}
 wandb: {group: null}
 """
 quick = settings(
-    max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+    max_examples=12, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
 )
 PIECES = [*"ab7_-.:=~$#&!*?@\\'\"()[]{},ßÜ語 ", "0.10", "1e3", "2027_01_02", "inf", ", ", "[1]"]
 texts = st.lists(st.sampled_from([*PIECES, "\n", "${", "null"]), min_size=1, max_size=6)

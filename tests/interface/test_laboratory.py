@@ -36,7 +36,7 @@ def test_strings_and_keywords_give_the_commands_numbers(pets_run):
 
 
 def test_a_sweep_from_python_is_the_commands(pets_sweep):
-    sweep = simcomp.train(*SMALL, seed=[0, 2], folder="sweep")
+    sweep = simcomp.train(*SMALL, "hydra/launcher=basic", seed=[0, 2], folder="sweep")
     assert [words(run.folder) for run in sweep.runs] == [words(pets_sweep / n) for n in "04"]
     read = sweep.read(["cat sleeps", "dog is on mat"])
     assert list(read["run"].unique()) == ["0", "1"] and list(read["seed"].unique()) == [0, 2]

@@ -4,6 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
+import joblib
 import pytest
 
 import simcomp
@@ -119,7 +120,8 @@ def test_one_command_finishes_a_sweep_with_jobs_that_never_began(pets_run, monke
         command("run", "-m", *SMALL, *swept, fails=True)
     assert not Path("sweep/1/weights.safetensors").exists()
     Path("mine.world").unlink()
-    command("run", "resume=sweep")
+    with joblib.parallel_config("sequential"):
+        command("run", "resume=sweep")
     assert len(simcomp.load("sweep").runs) == 2
     assert Path("sweep/1/words.csv").read_bytes() == (pets_run / "words.csv").read_bytes()
 

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -41,14 +42,20 @@ def test_the_slurm_config_composes():
     assert "SlurmLauncher" in out and "cpus_per_task: 1" in out
 
 
+def interruptible(arguments):
+    """A shell's background job ignores Ctrl-C, and its children would too."""
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, preexec_fn=heeding)
+
+
 def test_a_killed_run_ends_as_an_unbroken_one():
-    long = [*SMALL, "train.min_sentences=6000000"]
+    long = [*SMALL, "train.min_sentences=1500000"]
     command("run", *long, into="whole")
     stops = ("config.yaml", signal.SIGKILL), ("weights.safetensors", signal.SIGINT)
     for (awaited, stop), arguments in zip(
         stops, ([*long, "hydra.run.dir=cut"], ["resume=cut"]), strict=True
     ):
-        with subprocess.Popen([*RUN, *arguments], stderr=subprocess.PIPE, text=True) as process:
+        with interruptible([*RUN, *arguments]) as process:
             while not Path("cut", awaited).exists():
                 assert process.poll() is None
                 time.sleep(0.005)

@@ -85,6 +85,16 @@ def test_runs_that_agree_and_repeated_rows_count_once():
     pd.testing.assert_frame_equal(*means)
 
 
+def test_a_search_that_fails_is_not_taken_for_a_fit():
+    """mixedlm's default optimiser gave up on this one, at five times the standard error."""
+    rng = np.random.default_rng(2)
+    one = pd.DataFrame(product(range(12), range(2)), columns=["item", "f"])
+    one["y"] = rng.normal(size=24) + 2 * rng.normal(size=12)[one["item"]]
+    many = pd.concat(one.assign(run=n, y=one["y"] + rng.normal(0, 0.03, 24)) for n in range(5))
+    means = many.groupby(["item", "f"], as_index=False)["y"].mean()
+    assert_same(contrasts(many, "y", "f"), contrasts(means, "y", "f"), rel=0.05)
+
+
 @pytest.mark.parametrize("noise", [1e-2, 1e-5, 0])
 def test_runs_that_nearly_agree_leave_the_error_of_the_items(noise):
     one = simulated("w", 1).eval("y = y + item")
