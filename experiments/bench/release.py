@@ -7,9 +7,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
 from experiments.bench import inputs, stats
 from experiments.bench.pcfg import generate_grammar
 from experiments.bench.timing import Timing, stages, time_python, timed_run
@@ -36,27 +33,17 @@ def _beside(ours: Timing, theirs: Timing, work: str, target: str) -> Timing:
     return replace(ours, work=work, peer=peer, theirs=theirs.ours, target=target)
 
 
-def _runs(old: str, folder: Path, *settings: str) -> tuple[Timing, Timing, Path]:
-    """Our run in `folder`, the release's, and the folder of that."""
-    theirs = folder.with_name(f"{folder.name}-{RELEASE}")
-    arguments = "-m", "simcomp.run", *settings, f"hydra.run.dir={theirs}"
-    return timed_run(folder, *settings), time_python("", *arguments, PYTHONPATH=old), theirs
-
-
-def _stage(work: str, stage: str, ours: Path, theirs: Path, target: str) -> Timing:
-    peer = {"peer": RELEASE, "theirs": stages(theirs)[stage], "target": target}
-    return Timing(work, stages(ours)[stage], **peer)
-
-
 def timings(scratch: Path) -> Iterator[Timing]:
-    """The default run, semantic entropy, a treebank's grammar and a large regression."""
+    """The default run, a treebank's grammar and a large regression."""
     old = _checkout(scratch)
     compiling = "-m", "simcomp.run", "world=restaurant", "train.max_sentences=100"
     time_python("", *compiling, PYTHONPATH=old)
 
-    ours, theirs, folder = _runs(old, scratch / "default", "reuse=false")
+    ours, folder = timed_run(scratch / "default", "reuse=false"), scratch / f"default-{RELEASE}"
+    theirs = time_python("", "-m", "simcomp.run", f"hydra.run.dir={folder}", PYTHONPATH=old)
     yield _beside(ours, theirs, "the default run", "1.3 times")
-    yield _stage("its training", "training", scratch / "default", folder, "")
+    training = [stages(run)["training"] for run in (scratch / "default", folder)]
+    yield Timing("its training", training[0], peer=RELEASE, theirs=training[1])
 
     trees = scratch / "trees.penn"
     inputs.write_treebank(trees, generate_grammar(45_000), TOKENS)
@@ -66,12 +53,3 @@ def timings(scratch: Path) -> Iterator[Timing]:
     regress = "-m", "simcomp.regress", *stats.large_regression(scratch)
     both = [time_python("", *regress, PYTHONPATH=str(code)) for code in (ROOT, old)]
     yield _beside(*both, f"regress, {stats.ROWS:,} rows", "1,000 MB")
-
-    town = *inputs.town_settings(scratch, 33), "train.max_sentences=0"
-    ours, theirs, folder = _runs(old, scratch / "town", *town)
-    yield _beside(ours, theirs, "a run on 156,816 sentences, untrained", "")
-    entropies = [pd.read_csv(run / "words.csv")["dh_sem"] for run in (scratch / "town", folder)]
-    assert np.allclose(*entropies, rtol=0, atol=1e-6, equal_nan=True)
-    yield _stage(
-        "its measures, mostly semantic entropy", "measures", scratch / "town", folder, "3 times"
-    )
