@@ -75,7 +75,10 @@ def contrasts(trials: pd.DataFrame, outcome: str, factors: str | Sequence[str]) 
     levels = cells.iloc[rows["cell"]].reset_index(drop=True)
     of_runs, of_items = (random_effects(rows[unit], levels) for unit in ("run", "item"))
     fixed = terms.to_numpy()[rows["cell"]]
-    shift, se, df = fit_mixed(deviations / spread, fixed, [*of_runs.values()], [*of_items.values()])
+    fit = fit_mixed(deviations / spread, fixed, [*of_runs.values()], [*of_items.values()])
+    if fit is None:
+        return table.assign(estimate=of_means, model="not tested: the fit did not converge")
+    shift, se, df = fit
     estimate, se = of_means + shift * spread, se * spread
     model = " + ".join(f"(1|{name})" for name in [*of_runs, *of_items]) or "fixed effects only"
     p = 2 * stdtr(df, -np.abs(estimate / se))

@@ -19,8 +19,10 @@ LOPSIDED = 30  # mixedlm's search and derivatives are made for a σ_k / σ up to
 # y = Xβ + Σ_k Z_k u_k + ε,   u_k ~ N(0, σ_k² I),   ε ~ N(0, σ² I)
 def fit_mixed(
     values: pd.DataFrame, fixed: Floats, of_runs: list[Ints], of_items: list[Ints]
-) -> tuple[Floats, Floats, Floats]:
+) -> tuple[Floats, Floats, Floats] | None:
     """β by REML, with its standard errors and Satterthwaite's degrees of freedom.
+
+    None if the search for the variances does not converge.
 
     Args:
         values: y, with an SD of about 1: a row for each sentence and a column for each run.
@@ -43,6 +45,8 @@ def fit_mixed(
             sizes = first.theta / sigma
             units = np.maximum(sizes, 1) * LOPSIDED
             fit = _lmer(y, fixed, list(units[:, None] * slopes), groups, sizes / units)
+        if not fit.converged:
+            return None
         se, df = np.sqrt(fit.vcov().diagonal()), mixedlm.satterthwaite_df(fit).df
     return fit.beta.astype(float), se, df.astype(float)
 
