@@ -14,7 +14,8 @@ from experiments.bench.timing import Timing, stages, time_python, timed_run
 RELEASE, COMMIT = "0.1.0", "44da97c"
 ROOT = Path(__file__).parents[2]
 TOKENS = 345_000
-INDUCE = """
+LOAD = "import sys, simcomp; simcomp.load_treebank(sys.argv[1]).score(['w1'])"
+LOAD_IN_RELEASE = """
 import sys
 from simcomp.pcfg import Parser, induce_grammar
 from simcomp.pcfg.treebank import read_trees
@@ -47,8 +48,9 @@ def timings(scratch: Path) -> Iterator[Timing]:
 
     trees = scratch / "trees.penn"
     inputs.write_treebank(trees, generate_grammar(45_000), TOKENS)
-    both = [time_python("", "-c", INDUCE, str(trees), PYTHONPATH=str(code)) for code in (ROOT, old)]
-    yield _beside(*both, f"a grammar from {TOKENS:,} tokens of trees", "4 times")
+    ours = time_python("", "-c", LOAD, str(trees))
+    theirs = time_python("", "-c", LOAD_IN_RELEASE, str(trees), PYTHONPATH=old)
+    yield _beside(ours, theirs, f"a grammar from {TOKENS:,} tokens of trees", "4 times")
 
     regress = "-m", "simcomp.regress", *stats.large_regression(scratch)
     both = [time_python("", *regress, PYTHONPATH=str(code)) for code in (ROOT, old)]

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from simcomp.grammars.memory import without_collection
 from simcomp.pcfg import Parser, induce_grammar
 from simcomp.pcfg.induction import DEFAULTS, Parents
 from simcomp.pcfg.treebank import each_tree
 
 
+@without_collection()
 def load_treebank(
     path: str | Path | Sequence[str | Path],
     smooth: bool = DEFAULTS["smooth"],
