@@ -53,5 +53,5 @@ def timings(scratch: Path) -> Iterator[Timing]:
     trees, grammar = scratch / "trees.penn", generate_grammar(45_000)
     for tokens in (100_000, 1_000_000):
         inputs.write_treebank(trees, grammar, tokens)
-        seconds = best_of(lambda: simcomp.load_treebank(trees, parents="phrases").read("w1"), 1)
-        yield Timing(f"load_treebank, {tokens:,} tokens, with parents", seconds)
+        seconds = best_of(lambda: simcomp.load_treebank(trees).read("w1"), 1)
+        yield Timing(f"load_treebank, {tokens:,} tokens", seconds)
