@@ -1,5 +1,6 @@
 import base64
 import contextlib
+import errno
 import io
 import itertools
 import json
@@ -74,6 +75,25 @@ def drawing(real=True):
 
 def table(path):
     return pd.read_csv(path, keep_default_na=False, na_values=[""])
+
+
+def words(folder):
+    return Path(folder, "words.csv").read_bytes()
+
+
+@contextlib.contextmanager
+def disk_full_after(allowed):
+    """Lets so many files be written. Gives the list of the attempts."""
+    fsync, writes = os.fsync, []
+
+    def failing(descriptor):
+        writes.append(descriptor)
+        if len(writes) > allowed:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        fsync(descriptor)
+
+    with mock.patch.object(os, "fsync", failing):
+        yield writes
 
 
 def summary(folder):

@@ -5,11 +5,7 @@ from pathlib import Path
 import pytest
 
 import simcomp
-from tests.helpers import DATA, PETS, ROOT, SMALL, command, summary, table
-
-
-def words(folder):
-    return (Path(folder) / "words.csv").read_bytes()
+from tests.helpers import DATA, PETS, ROOT, SMALL, command, summary, table, words
 
 
 def test_one_seed_gives_one_result(pets_run):

@@ -10,7 +10,7 @@ import torch
 import simcomp
 from simcomp.errors import InputError
 from simcomp.network import measures
-from tests.helpers import DATA, PETS, SMALL, command, table
+from tests.helpers import DATA, PETS, SMALL, command, table, words
 
 AS_KEYWORDS = {
     "world": (DATA / "pets.world").read_text(),
@@ -18,10 +18,6 @@ AS_KEYWORDS = {
     "space": {"dimensions": 20, "samples": 2000},
 }
 TRAINING = {"model": {"hidden": 24}, "train": {"min_sentences": 0}, "wandb": "disabled"}
-
-
-def words(folder):
-    return Path(folder, "words.csv").read_bytes()
 
 
 def test_strings_and_keywords_give_the_commands_numbers(pets_run):

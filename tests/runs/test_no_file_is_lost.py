@@ -1,6 +1,4 @@
-import errno
 import itertools
-import os
 import shutil
 from pathlib import Path
 
@@ -8,7 +6,7 @@ import joblib
 import pytest
 
 import simcomp
-from tests.helpers import DATA, PETS, ROOT, SMALL, command, summary
+from tests.helpers import DATA, PETS, ROOT, SMALL, command, disk_full_after, summary
 
 TREES = ROOT / "tests/pcfg/data/trees.penn"
 
@@ -50,26 +48,18 @@ def test_an_edited_result_is_kept(name):
     assert contents("c") == before
 
 
-def test_a_full_disk_leaves_the_old_results_or_the_new(monkeypatch):
+def test_a_full_disk_leaves_the_old_results_or_the_new():
     settings = "grammar=tall_boy", "sentences=s.txt"
     Path("s.txt").write_text("the boy")
-    fsync, writes = os.fsync, []
-
-    def failing(descriptor):
-        writes.append(descriptor)
-        if len(writes) > allowed:
-            raise OSError(errno.ENOSPC, "No space left on device")
-        fsync(descriptor)
-
-    monkeypatch.setattr(os, "fsync", failing)
-    allowed = 1
-    command("parse", *settings, into="p", fails=True)
-    writes, allowed = [], 1_000
-    command("parse", *settings, "unit=bits", into="p")  # a failed first call blocks no retry
+    with disk_full_after(1):
+        command("parse", *settings, into="p", fails=True)
+    with disk_full_after(1_000) as writes:
+        command("parse", *settings, "unit=bits", into="p")  # a failed first call blocks no retry
     old, needed = contents("p"), len(writes)
-    for allowed in (0, 1, needed - 2, needed - 1):  # noqa: B007
-        writes.clear()
-        assert "No space" in command("parse", *settings, "unit=nats", into="p", fails=True).error
+    for allowed in (0, 1, needed - 2, needed - 1):
+        with disk_full_after(allowed):
+            error = command("parse", *settings, "unit=nats", into="p", fails=True).error
+        assert "No space" in error
         assert contents("p") == old
 
 

@@ -1,4 +1,3 @@
-import errno
 import os
 import shutil
 import signal
@@ -13,13 +12,9 @@ import pytest
 from simcomp.errors import InputError
 from simcomp.runs import training
 from simcomp.runs.delivery import holding
-from tests.helpers import SMALL, command, summary
+from tests.helpers import SMALL, command, disk_full_after, summary, words
 
 RUN = [sys.executable, "-m", "simcomp.run"]
-
-
-def words(folder):
-    return Path(folder, "words.csv").read_bytes()
 
 
 @pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
@@ -74,22 +69,11 @@ def test_a_full_disk_at_any_write_costs_nothing(model, monkeypatch):
     settings = [*SMALL, f"model={model}", "train.max_sentences=3000", "train.check_every=1000"]
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", -1)
     command("run", *settings, into="whole")
-    writes, fsync = [], os.fsync
-
-    def failing(descriptor):
-        """Lets one more write through at each attempt."""
-        writes.append(descriptor)
-        if len(writes) > allowed:
-            raise OSError(errno.ENOSPC, "No space left on device")
-        fsync(descriptor)
-
-    monkeypatch.setattr(os, "fsync", failing)
-    allowed = 4  # the two inputs, the config and the first checkpoint
-    assert "No space left" in command("run", *settings, into="cut", fails=True).error
-    for allowed in (1, 2, 3, 7, 11):  # noqa: B007
-        writes.clear()
-        command("run", "resume=cut", fails=True)
-    monkeypatch.setattr(os, "fsync", fsync)
+    with disk_full_after(4):  # the two inputs, the config and the first checkpoint
+        assert "No space left" in command("run", *settings, into="cut", fails=True).error
+    for allowed in (1, 2, 3, 7, 11):
+        with disk_full_after(allowed):
+            command("run", "resume=cut", fails=True)
     command("run", "resume=cut")
     assert words("cut") == words("whole") and not list(Path("cut").rglob("*.partial"))
 

@@ -13,7 +13,7 @@ import simcomp
 from simcomp.errors import InputError
 from simcomp.network.recurrent import GRU
 from simcomp.runs import results
-from tests.helpers import DATA, PETS, SMALL, summary
+from tests.helpers import DATA, PETS, SMALL, summary, words
 
 SHORT = [*PETS, "wandb.mode=disabled", "train.min_sentences=0", "train.max_sentences=640"]
 BASE = """
@@ -33,10 +33,6 @@ class Net(Base):
         self.inp, self.out = nn.Linear(words, 20), nn.Linear(20, dimensions)
 """
 OWN = [*SHORT, "model=custom", "model._target_=mine.Net"]
-
-
-def words(folder):
-    return Path(folder, "words.csv").read_bytes()
 
 
 def forget_modules():
