@@ -1,6 +1,5 @@
 """Text as people write it: sentences of words between spaces, and texts of sentences."""
 
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ import pandas as pd
 
 from simcomp.core.arrays import Ints
 from simcomp.core.files import read_sentences
+from simcomp.core.spelling import composed
 from simcomp.errors import InputError, nearest
 
 Texts: TypeAlias = str | Iterable[str] | pd.DataFrame | Path
@@ -24,11 +24,6 @@ class Sentence(NamedTuple):
 
 
 Text = list[Sentence]  # read in order, each sentence in the context of those before it
-
-
-def composed(text: str) -> str:
-    """One spelling for what looks the same: ö as one character, however it was typed."""
-    return unicodedata.normalize("NFC", text)
 
 
 @dataclass(frozen=True)

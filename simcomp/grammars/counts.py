@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from simcomp.core.files import read_table, read_text
 from simcomp.core.files.reading import TABULAR
-from simcomp.core.text import composed
+from simcomp.core.spelling import composed
 from simcomp.errors import InputError
 from simcomp.grammars.sentences import split
 

@@ -9,13 +9,13 @@ from itertools import accumulate
 import numpy as np
 import pandas as pd
 
+from simcomp.core.memory import without_collection
 from simcomp.errors import InputError
 from simcomp.grammars.mcfg.earley import begin, continuations, walk
 from simcomp.grammars.mcfg.forest import forest_below
 from simcomp.grammars.mcfg.graph import Graph
 from simcomp.grammars.mcfg.likeliest import Ranking
 from simcomp.grammars.mcfg.productions import Production, grouped, in_spoken_order
-from simcomp.grammars.memory import without_collection
 from simcomp.grammars.trees import Tree, tree_of
 
 MAX_RANKED = 2_500_000  # steps of parsing, whose derivations take over a gigabyte to rank

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from simcomp.core.arrays import Floats, Ints
+from simcomp.core.memory import without_collection
 from simcomp.errors import InputError, nearest
 from simcomp.grammars.chart import shared_start
 from simcomp.grammars.counts import Counted
@@ -16,7 +17,6 @@ from simcomp.grammars.mcfg.graph import Graph
 from simcomp.grammars.mcfg.likeliest import Ranking
 from simcomp.grammars.mcfg.nodes import Node
 from simcomp.grammars.mcfg.productions import Production, Productions, useful, with_probabilities
-from simcomp.grammars.memory import without_collection
 from simcomp.grammars.messages import listing
 
 Method = Literal["frequency", "em"]

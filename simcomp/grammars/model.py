@@ -14,7 +14,8 @@ import pandas as pd
 from simcomp.core.arrays import Floats
 from simcomp.core.defaults import defaults
 from simcomp.core.model import Model, refuse_clashes
-from simcomp.core.text import Sentences, Text, composed
+from simcomp.core.spelling import composed
+from simcomp.core.text import Sentences, Text
 from simcomp.core.units import Unit, per_nat
 from simcomp.errors import InputError, nearest
 from simcomp.grammars.caveats import faults_in, stand_ins, unfinished, unusual

@@ -8,7 +8,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from simcomp.core.text import composed
+from simcomp.core.spelling import composed
 from simcomp.grammars.marks import (
     ABBREVIATION,
     ADDRESS,

@@ -8,7 +8,7 @@ from simcomp import grammars
 from simcomp.core.defaults import defaults
 from simcomp.core.files import read_text
 from simcomp.core.paths import CONF
-from simcomp.core.text import composed
+from simcomp.core.spelling import composed
 from simcomp.errors import InputError
 from simcomp.grammars import MCFG, GrammarModel, MCFGParser, Productions
 from simcomp.grammars.mcfg.notation import has_components, has_weights

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from simcomp.grammars.memory import without_collection
+from simcomp.core.memory import without_collection
 from simcomp.pcfg import Parser, induce_grammar
 from simcomp.pcfg.induction import DEFAULTS, Parents
 from simcomp.pcfg.treebank import each_tree

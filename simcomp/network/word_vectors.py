@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from simcomp.core.arrays import Floats
 from simcomp.core.files import Table, read_lines, read_table
 from simcomp.core.files.reading import TABULAR
-from simcomp.core.text import composed
+from simcomp.core.spelling import composed
 from simcomp.errors import InputError
 from simcomp.simulation.language.tree import PrefixTree
 

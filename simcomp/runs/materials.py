@@ -12,7 +12,7 @@ from simcomp.core.files import read_text
 from simcomp.core.paths import CONF
 from simcomp.errors import InputError
 from simcomp.network.task import Task
-from simcomp.runs.settings import MAX_DIMENSIONS, Design, LanguageSettings, WorldSettings
+from simcomp.runs.settings import Design, LanguageSettings, WorldSettings
 from simcomp.runs.stopwatch import Stopwatch
 from simcomp.simulation.formats.dispace import read_observations, read_vectors
 from simcomp.simulation.formats.mesh_set import MeshSet, read_set
@@ -27,6 +27,7 @@ from simcomp.simulation.logic.scope import Scope
 from simcomp.simulation.logic.syntax import Source
 from simcomp.simulation.prefixes import Simulation
 from simcomp.simulation.semantic import ExactProbabilities
+from simcomp.simulation.space import MAX_DIMENSIONS
 from simcomp.simulation.space.competitive import competitive_layer
 from simcomp.simulation.space.covering import covered
 from simcomp.simulation.space.space import Space

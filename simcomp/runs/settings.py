@@ -6,8 +6,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, PositiveFloat, Positive
 
 from simcomp.core.settings import Settings
 from simcomp.core.units import Unit
-
-MAX_DIMENSIONS = 20_000
+from simcomp.simulation.space import MAX_DIMENSIONS
 
 Share = Annotated[float, Field(gt=0, le=1)]
 Dimensions = Annotated[int, Field(gt=0, le=MAX_DIMENSIONS)]

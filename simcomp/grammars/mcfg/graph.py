@@ -7,11 +7,11 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
+from simcomp.core.memory import without_collection
 from simcomp.grammars.linear import matrix
 from simcomp.grammars.mcfg.nodes import NOTHING, Dot, Edge, Node
 from simcomp.grammars.mcfg.normal import HELPER, Recipe, normalise
 from simcomp.grammars.mcfg.productions import Production
-from simcomp.grammars.memory import without_collection
 
 
 @lru_cache(maxsize=100_000)

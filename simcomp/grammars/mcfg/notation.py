@@ -7,7 +7,7 @@
 import re
 from collections.abc import Iterator
 
-from simcomp.core.text import composed
+from simcomp.core.spelling import composed
 from simcomp.errors import InputError
 from simcomp.grammars.mcfg.grammar import MAX_RULES, START, refuse_malformed
 from simcomp.grammars.mcfg.productions import (

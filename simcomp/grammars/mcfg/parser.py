@@ -5,12 +5,12 @@ from functools import cached_property
 import numpy as np
 
 from simcomp.core.arrays import Floats
+from simcomp.core.memory import without_collection
 from simcomp.errors import InputError
 from simcomp.grammars.chart import Prefix, advance
 from simcomp.grammars.mcfg.chart import MCFGChart
 from simcomp.grammars.mcfg.grammar import MCFG
 from simcomp.grammars.mcfg.productions import Production
-from simcomp.grammars.memory import without_collection
 from simcomp.grammars.model import GrammarModel
 
 LONGEST_ENDING = 8  # letters

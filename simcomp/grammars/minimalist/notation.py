@@ -8,7 +8,7 @@ start C                startCategory('C').
 import re
 from collections.abc import Iterator
 
-from simcomp.core.text import composed
+from simcomp.core.spelling import composed
 from simcomp.errors import InputError
 from simcomp.grammars.minimalist.lexicon import CATEGORY, Adjunction, Entry, Lexicon, feature
 

@@ -1,9 +1,9 @@
 """From a lexicon to the MCFG with the same derivations (Michaelis 2001)."""
 
+from simcomp.core.memory import without_collection
 from simcomp.errors import InputError
 from simcomp.grammars.mcfg.grammar import START
 from simcomp.grammars.mcfg.productions import Productions, useful
-from simcomp.grammars.memory import without_collection
 from simcomp.grammars.messages import at_lines
 from simcomp.grammars.minimalist.closure import Closure
 from simcomp.grammars.minimalist.faults import unchecked

@@ -10,9 +10,8 @@ from simcomp.core.arrays import Bools, Floats
 from simcomp.core.files import write_table
 from simcomp.errors import InputError, nearest
 from simcomp.simulation.formats.layouts import Vector, in_any_case, spelling, vectors_in
+from simcomp.simulation.space import MAX_DIMENSIONS
 from simcomp.simulation.space.space import Space
-
-MAX_DIMENSIONS = 20_000  # as for a space that simcomp makes
 
 
 def read_observations(path: str | Path) -> tuple[list[str], Bools]:

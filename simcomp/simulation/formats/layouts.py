@@ -13,7 +13,7 @@ import numpy as np
 
 from simcomp.core.arrays import Floats
 from simcomp.core.files import read_lines, read_matrix, read_named_rows
-from simcomp.core.text import composed
+from simcomp.core.spelling import composed
 from simcomp.errors import InputError
 from simcomp.simulation.formats.mesh_set import read_items
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from simcomp.core.arrays import Floats
 from simcomp.core.files import read_lines, replacing
-from simcomp.core.text import composed
+from simcomp.core.spelling import composed
 from simcomp.errors import InputError
 from simcomp.simulation.language.language import MAX_DISCOURSE, MAX_SENTENCES, MAX_WORDS, Language
 from simcomp.simulation.language.tree import Discourse, PrefixTree, Words, joined

@@ -7,7 +7,7 @@ import numpy as np
 
 from simcomp.core.arrays import Bools
 from simcomp.core.files import read_table
-from simcomp.core.text import composed
+from simcomp.core.spelling import composed
 from simcomp.errors import InputError, nearest
 from simcomp.simulation.language.language import Language
 from simcomp.simulation.language.table import refuse_misspelt

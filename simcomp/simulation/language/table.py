@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from simcomp.core.files import Table, read_table
-from simcomp.core.text import composed
+from simcomp.core.spelling import composed
 from simcomp.errors import InputError
 from simcomp.simulation.language.language import MAX_DISCOURSE, MAX_SENTENCES, MAX_WORDS, Reading
 from simcomp.simulation.language.tree import Words

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from lark import Token
 
+from simcomp.core.spelling import composed
 from simcomp.errors import InputError, nearest
 from simcomp.simulation.logic.formula import Formula, atom
-from simcomp.simulation.logic.syntax import Node, Source, composed
+from simcomp.simulation.logic.syntax import Node, Source
 
 MAX_ATOMS = 5_000  # far above the hundreds that a network can learn
 ARGUMENT = re.compile(r"(?<=[(,])[^(),]+(?=[,)])")

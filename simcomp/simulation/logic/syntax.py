@@ -1,6 +1,5 @@
 """From text to a syntax tree, with errors that give their place."""
 
-import unicodedata
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
+from simcomp.core.spelling import composed
 from simcomp.errors import InputError
 
 Node = Any  # a lark Tree: `data` names its rule in notation.lark
@@ -30,11 +30,6 @@ def _parser(start: str) -> Lark:
     notation = Path(__file__).with_name("notation.lark").read_text(encoding="utf-8")
     quoted = start == "world"  # messages quote a world's laws, and so need their extent
     return Lark(notation, parser="lalr", start=start, regex=True, propagate_positions=quoted)
-
-
-def composed(text: str) -> str:
-    """The text in the form of `simcomp.core.text.composed`, whose module would load pandas."""
-    return unicodedata.normalize("NFC", text)
 
 
 def first_token(node: Node | Token) -> Token | None:
