@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from simcomp.commands.cli import launch
-from simcomp.report.drawing import Drawing, draw
+from simcomp.report.drawing import draw
 from simcomp.simulation.language.expansion import readings
 from simcomp.simulation.language.language import Language
 from simcomp.simulation.language.rules import read_rules
@@ -67,8 +67,8 @@ BLANK = {
 def drawing(real=True):
     """A context in which pages draw their figures or, unless `real`, get blank files for them."""
 
-    def blank(figure, suffixes):
-        return Drawing(tuple(figure.get_size_inches()), {name: BLANK[name] for name in suffixes})
+    def blank(figure, png):
+        return {suffix: file for suffix, file in BLANK.items() if png or suffix != "png"}
 
     return mock.patch("simcomp.report.drawing.draw", draw if real else blank)
 

@@ -13,7 +13,6 @@ import pandas as pd
 from simcomp.core.files import replacing, write_table, write_text
 from simcomp.core.measure import Measure
 from simcomp.report.display import as_text
-from simcomp.report.drawing import Drawing
 from simcomp.report.latex import latex_table
 
 MAX_ROWS = 3_000  # of a table on a page; a browser is slow to lay out and sort more
@@ -26,28 +25,34 @@ _WITH_RANGE = re.compile(r"([-+\d.,]+) (\[[-+\d.,]+, [-+\d.,]+\])")
 
 @dataclass
 class FigureBlock:
-    """A figure on a page. Its files are figures/NAME.svg and so on."""
+    """A figure on a page. Its files are figures/NAME.svg and so on.
+
+    Attributes:
+        inches: Its width and height.
+        files: The contents of each file, by its suffix.
+    """
 
     kind: ClassVar = "figure"
     name: str
     caption: str
-    drawing: Drawing
+    inches: tuple[float, float]
+    files: dict[str, bytes]
 
     @property
     def pixels(self) -> list[int]:
         """Its width and height on a wide screen."""
-        return [round(PIXELS * side) for side in self.drawing.inches]
+        return [round(PIXELS * side) for side in self.inches]
 
     @property
     def source(self) -> str:
         """The SVG as an address that holds it, so that the page needs no other file."""
-        return "data:image/svg+xml;base64," + base64.b64encode(self.drawing.files["svg"]).decode()
+        return "data:image/svg+xml;base64," + base64.b64encode(self.files["svg"]).decode()
 
     def write(self, folder: Path, suffix: str, prefix: str = "") -> None:
         """Write the file with this `suffix` to `folder`."""
         folder.mkdir(parents=True, exist_ok=True)
         with replacing(folder / f"{prefix}{self.name}.{suffix}") as scratch:
-            scratch.write_bytes(self.drawing.files[suffix])
+            scratch.write_bytes(self.files[suffix])
 
 
 class Cell(NamedTuple):

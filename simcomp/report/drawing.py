@@ -1,66 +1,90 @@
-"""A figure as the files that a page shows and a paper takes."""
+"""A figure as the files that a page shows and a paper takes.
+
+matplotlib draws it once, as SVG. Typst converts that to PDF and PNG, in a fraction of the time that
+matplotlib takes to draw the figure again.
+"""
 
 import io
+import re
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from typing import Any, NamedTuple
+from functools import cache
+from pathlib import Path
+from typing import Literal
 
 import numpy as np
+import typst
 from matplotlib.figure import Figure
-from matplotlib.patheffects import Normal
+from matplotlib.font_manager import findfont, get_font
 from matplotlib.text import Text
 
-from simcomp.report.style import CROWD, in_style
+from simcomp.report.style import CROWD, in_style, keep_powers_of_ten
 
-# Without dates, the same results give the same files. The dpi of SVG and PDF is that of the parts
-# that are images, such as a dense cloud of dots.
-OPTIONS: dict[str, dict[str, Any]] = {
-    "svg": {"dpi": 150, "metadata": dict.fromkeys(["Date", "Creator", "Format", "Type"])},
-    "pdf": {"dpi": 200, "metadata": {"CreationDate": None}},
-    "png": {"dpi": 120, "pil_kwargs": {"compress_level": 3}},
-}
-
-
-class Drawing(NamedTuple):
-    """A drawn figure: its size in `inches`, and its `files` by suffix."""
-
-    inches: tuple[float, float]
-    files: dict[str, bytes]
+IMAGE_DPI = 200  # of the parts of an SVG or PDF that are images, such as a dense cloud of dots
+PNG_DPI = 120
+_CONVERTER = Path(__file__).with_name("templates") / "figure.typ"
+_UNDATED = dict.fromkeys(["Date", "Creator", "Format", "Type"])  # the same results, the same file
+_MISSING = "\N{REPLACEMENT CHARACTER}"
+_BEYOND_ASCII = re.compile("[^\x00-\x7f]")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 @in_style
-def draw(figure: Figure, suffixes: list[str]) -> Drawing:
-    """`figure` in each of these formats: "svg", "pdf" or "png". It is laid out once for all."""
+def draw(figure: Figure, png: bool = False) -> dict[str, bytes]:
+    """The files of `figure` by their suffix: "svg", "pdf" and, if asked for, "png"."""
+    svg = _svg(figure)
+    fonts = _font_files(figure)
+    files = {"svg": svg.encode(), "pdf": _converted(svg, "pdf", fonts)}
+    if png:
+        files["png"] = _converted(svg, "png", fonts)
+    return files
+
+
+def _svg(figure: Figure) -> str:
     _rasterise_crowds(figure)
-    files, engine = {}, figure.get_layout_engine()
+    keep_powers_of_ten(figure)
+    file, engine = io.StringIO(), figure.get_layout_engine()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a browser has its own fonts
         try:
-            if engine:
+            if engine:  # left to itself, `savefig` would draw everything an extra time for this
                 engine.execute(figure)
                 figure.set_layout_engine(None)
-            for suffix in suffixes:
-                file = io.BytesIO()
-                with _outlined(figure) if suffix == "pdf" else nullcontext():
-                    figure.savefig(file, format=suffix, **OPTIONS[suffix])
-                files[suffix] = file.getvalue()
+            figure.savefig(file, format="svg", dpi=IMAGE_DPI, metadata=_UNDATED)
         finally:
             figure.set_layout_engine(engine)
-    return Drawing((figure.get_figwidth(), figure.get_figheight()), files)
+    return _NOT_XML.sub(_MISSING, file.getvalue())
 
 
-@contextmanager
-def _outlined(figure: Figure) -> Iterator[None]:
-    """Text is drawn as shapes, which need no font. To embed one takes longer than all the rest."""
-    texts = [text for text in figure.findobj(Text) if not text.get_path_effects()]
-    for text in texts:
-        text.set_path_effects([Normal()])
-    try:
-        yield
-    finally:
-        for text in texts:
-            text.set_path_effects([])
+def _font_files(figure: Figure) -> set[str]:
+    """The fonts that matplotlib has chosen for the figure's texts."""
+    files = set()
+    for properties in {text.get_fontproperties() for text in figure.findobj(Text)}:
+        for family in properties.get_family():
+            wanted = properties.copy()
+            wanted.set_family(family)
+            files.add(findfont(wanted))
+    return files
+
+
+def _converted(svg: str, suffix: Literal["pdf", "png"], font_files: set[str]) -> bytes:
+    """A letter that none of the fonts has is replaced, or it would spoil its whole label."""
+    fonts = [get_font(file) for file in font_files]
+    for letter in set(_BEYOND_ASCII.findall(svg)):
+        if not any(font.get_char_index(ord(letter)) for font in fonts):
+            svg = svg.replace(letter, _MISSING)
+    beside = _fonts_in(frozenset(Path(file).parent for file in font_files))
+    inputs = {"svg": svg}
+    return typst.compile(
+        _CONVERTER, format=suffix, ppi=PNG_DPI, font_paths=beside, sys_inputs=inputs
+    )
+
+
+@cache
+def _fonts_in(folders: frozenset[Path]) -> typst.Fonts:
+    """The fonts in these folders. To look through all of a system's would take long."""
+    return typst.Fonts(
+        include_system_fonts=False, include_embedded_fonts=False, font_paths=sorted(folders)
+    )
 
 
 def _rasterise_crowds(figure: Figure) -> None:

@@ -11,7 +11,6 @@ from jinja2 import Environment, PackageLoader
 
 from simcomp.core.files import write_text
 from simcomp.core.measure import Measure
-from simcomp.report import drawing
 from simcomp.report.blocks import FigureBlock, TableBlock
 from simcomp.report.display import say, show
 
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 LONGEST_NAME = 48  # letters of a file's name, since Windows limits a whole path to 260
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # names that Windows gives to no file
 
 
 class Block(NamedTuple):
@@ -127,9 +127,12 @@ class Page:
             name: That of its files, figures/NAME.svg and .pdf. By default it is the caption.
             png: Whether a figure that has a `name` is kept as PNG too, which W&B logs.
         """
-        drawn = drawing.draw(figure, ["svg", "pdf", "png"] if name and png else ["svg", "pdf"])
+        from simcomp.report.drawing import draw  # a page without figures loads no matplotlib
+
+        files = draw(figure, png=png and bool(name))
+        inches = figure.get_figwidth(), figure.get_figheight()
         name = self._free_name(name or caption or self._section or "figure", FigureBlock)
-        self.blocks.append(FigureBlock(name, caption, drawn))
+        self.blocks.append(FigureBlock(name, caption, inches, files))
 
     def widget(self, template: str, data: dict[str, Any]) -> None:
         """An interactive part: templates/TEMPLATE.html, which gets `data` as `block.data`."""
@@ -164,7 +167,7 @@ class Page:
             if isinstance(block, TableBlock):
                 block.write(path.parent / files / "tables")
             elif isinstance(block, FigureBlock):
-                for suffix in block.drawing.files:
+                for suffix in block.files:
                     block.write(path.parent / files / "figures", suffix)
         template = _templates().get_template("page.html")
         write_text(template.render(page=self, blocks=blocks, files=files), path)
@@ -172,7 +175,7 @@ class Page:
     def write_figures(self, folder: Path, prefix: str = "") -> None:
         """Write a copy of each figure that has a PNG to `folder`, as PREFIXNAME.png."""
         for block in self.blocks:
-            if isinstance(block, FigureBlock) and "png" in block.drawing.files:
+            if isinstance(block, FigureBlock) and "png" in block.files:
                 block.write(folder, "png", prefix)
 
     @property
@@ -201,9 +204,6 @@ class Page:
         frame = pd.DataFrame(rows, columns=["measure", "column", "unit", "definition"])
         name = self._free_name("measures", TableBlock)
         return [Block("heading", "Measures"), TableBlock(name, "", "", frame, frame, [], {})]
-
-
-_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # names that Windows gives to no file
 
 
 @cache

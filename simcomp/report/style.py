@@ -16,7 +16,9 @@ import numpy as np
 import pandas as pd
 from cycler import cycler
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogFormatterMathtext
 
 from simcomp.core.arrays import Floats
 
@@ -66,6 +68,15 @@ def in_style(function: Callable[Given, Result]) -> Callable[Given, Result]:
     return styled
 
 
+def keep_powers_of_ten(figure: Figure) -> None:
+    """Let the numbers on a logarithmic axis be read as math, as no other text is under `STYLE`."""
+    for axes in figure.axes:
+        for axis in (axes.xaxis, axes.yaxis):
+            if isinstance(axis.get_major_formatter(), LogFormatterMathtext):
+                for tick in [*axis.get_major_ticks(), *axis.get_minor_ticks()]:
+                    tick.label1.set_parse_math(True)
+
+
 def _all_in_style(cls: Class) -> Class:
     for name, member in inspect.getmembers_static(cls):
         if inspect.isfunction(member) and not name.startswith("_"):
@@ -81,6 +92,11 @@ class StyledAxes(Axes):
 @_all_in_style
 class StyledFigure(Figure):
     """matplotlib's figure, with `STYLE` in force in every method."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        """Draw as matplotlib does."""
+        keep_powers_of_ten(self)
+        super().draw(renderer)
 
     def _repr_png_(self) -> bytes:
         """What a notebook shows, also if pyplot was never imported."""

@@ -130,4 +130,4 @@ def test_figures_of_constant_or_undefined_values_can_be_drawn(value):
         report.training_curve(pd.DataFrame({"sentences": [0], "error": [value]}), summary),
     ]
     for figure in figures:
-        assert b"nan" not in draw(figure, ["svg"]).files["svg"]
+        assert b"nan" not in draw(figure)["svg"]

@@ -1,15 +1,19 @@
 """The files that a page links to."""
 
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
+from matplotlib.image import imread
 
 from simcomp import Measure
 from simcomp.core.files import read_table
 from simcomp.report import Page, blocks
+from simcomp.report.drawing import draw
 from simcomp.report.latex import escape
 from simcomp.report.style import panels
 
@@ -68,16 +72,26 @@ def test_figures_are_small_repeatable_and_left_as_they_were():
     def written(name):
         figure, ((axes,),) = panels()
         axes.plot(*np.random.default_rng(0).random((2, 5000)), ".")
-        axes.set_xlabel("<b> $5 言葉")
+        axes.set_xlabel("<b> $5 言葉\x01")
         page = Page("")
         page.figure(figure, name="dots")
         page.write(f"{name}/report.html")
-        assert figure.get_constrained_layout() and not axes.xaxis.label.get_path_effects()
+        assert figure.get_constrained_layout()
         return {file.name: file.read_bytes() for file in Path(name).rglob("*.*")}
 
     files = written("one")
     assert files == written("other")
     assert set(files) == {"report.html", "dots.svg", "dots.pdf", "dots.png"}
     svg = ElementTree.fromstring(files["dots.svg"])
-    assert "<b> $5 言葉" in svg.itertext() and len(list(svg.iter())) < 500
-    assert b"Type3" not in files["dots.pdf"]
+    assert "<b> $5 言葉\ufffd" in svg.itertext() and len(list(svg.iter())) < 500
+    fonts = set(re.findall(rb"/BaseFont ?/\w+\+(\w+)", files["dots.pdf"]))
+    assert fonts == {b"DejaVuSans"} and b"Type3" not in files["dots.pdf"]
+    assert imread("one/figures/dots.png").shape[:2] == (3.2 * 120, 6 * 120)
+
+
+def test_a_logarithmic_axis_shows_numbers():
+    plain, (styled, _) = Figure(), panels()
+    for figure, axes in ((plain, plain.subplots()), (styled, styled.axes[0])):
+        axes.semilogy([1, 1000])
+        shown = "".join(ElementTree.fromstring(draw(figure)["svg"]).itertext())
+        assert "103" in "".join(shown.split()) and "$" not in shown
