@@ -18,6 +18,7 @@ PARTS = [
     "release",
     "commands",
     "calls",
+    "figures",
     "training",
     "through_time",
     "reading",

@@ -10,6 +10,8 @@ import pandas as pd
 from simcomp.pcfg import Grammar, Word
 from simcomp.pcfg.rules import by_head
 
+PREDICTORS = ["s_syn", "dh_syn", "s_sem", "dh_sem", "position"]
+
 
 def town(people: int) -> str:
     """A world with 15 atoms for each person, tied by counts and by factors between neighbours."""
@@ -76,6 +78,12 @@ def reading_times(sentences: list[str]) -> pd.DataFrame:
     rows = [(own, n) for own in sentences for n in range(1, len(own.split()) + 1)]
     table = pd.DataFrame(rows, columns=["sentence", "position"])
     return table.assign(rt=np.random.default_rng(0).normal(300, 50, len(table)).round())
+
+
+def as_many_runs(table: pd.DataFrame, runs: int) -> pd.DataFrame:
+    """One run's table, as if that many runs under four settings had each given it."""
+    copies = (table.assign(run=str(n), seed=n // 4, setting=f"s{n % 4}") for n in range(runs))
+    return pd.concat(copies, ignore_index=True)
 
 
 def write_treebank(path: Path, grammar: Grammar, tokens: int) -> None:

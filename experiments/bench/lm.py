@@ -62,7 +62,8 @@ def timings(_: Path) -> Iterator[Timing]:
         ("single words", _generated(words, 300, 1, 1), ""),
         ("paragraphs of equal length", _generated(words, 8, 150, 150), ""),
     ]
-    ours = [best_of(partial(model.read, sentences), 2) for _, sentences, _ in inputs]
+    model.read(SENTENCE)
+    ours = [best_of(partial(model.read, sentences), 1) for _, sentences, _ in inputs]
     [story] = _generated(words, 1, 3000, 3000)  # minicons cannot read past the window
     yield Timing("load_lm(…).read, a text of 3,000 words", best_of(partial(model.read, story), 1))
     megabytes = peak_megabytes()  # before the peer adds to it
@@ -70,7 +71,8 @@ def timings(_: Path) -> Iterator[Timing]:
     from minicons.scorer import IncrementalLMScorer
 
     scorer = IncrementalLMScorer(str(cached(MODEL, None)))
+    _minicons(scorer, [SENTENCE])
     for (name, sentences, target), seconds in zip(inputs, ours, strict=True):
         work = f"load_lm(…).read, {name}, {len(' '.join(sentences).split()):,} words"
-        theirs = best_of(partial(_minicons, scorer, sentences), 2)
+        theirs = best_of(partial(_minicons, scorer, sentences), 1)
         yield Timing(work, seconds, "s", megabytes, "minicons", theirs, target)

@@ -14,7 +14,7 @@ from itertools import accumulate, islice
 from pathlib import Path
 
 from experiments.bench.natural_stories import read_parses
-from experiments.bench.timing import Timing, best_of, time_command
+from experiments.bench.timing import Timing, best_of, command_cold_and_warm
 from simcomp.core.paths import CONF
 from simcomp.pcfg import Grammar, Parser, Rule, Word, induce_grammar, read_grammar
 from simcomp.pcfg.rules import by_head
@@ -100,20 +100,19 @@ def _genlm(grammar: Grammar, sentences: Sentences) -> float:
     return 1e3 * seconds / sum(map(len, sentences))
 
 
-def _commands(name: str, grammar: Grammar, sentences: Sentences, target: str) -> Iterator[Timing]:
+def _commands(name: str, grammar: Grammar, sentences: Sentences) -> Iterator[Timing]:
     with tempfile.TemporaryDirectory() as scratch:
         rules, text = Path(scratch, "grammar.pcfg"), Path(scratch, "sentences.txt")
         rules.write_text(str(grammar), encoding="utf-8")
         text.write_text("\n".join(map(" ".join, sentences)), encoding="utf-8")
         arguments = "simcomp.parse", f"grammar={rules}", f"sentences={text}"
-        for state in ("cold", "warm"):
-            work = f"parse, {name}, {sum(map(len, sentences)):,} words, {state}"
-            yield time_command(work, *arguments, cold=state == "cold", target=target)
+        work = f"parse, {name}, {sum(map(len, sentences)):,} words"
+        yield command_cold_and_warm(work, *arguments)
 
 
 def timings(_: Path) -> Iterator[Timing]:
     small = read_grammar(CONF / "grammars" / "relative_clauses.pcfg")
-    yield from _commands("37 rules", small, list(islice(sample(small, 5, 15), 10)), "3 s")
+    yield from _commands("37 rules", small, list(islice(sample(small, 5, 15), 10)))
 
     if folder := os.environ.get("NATURAL_STORIES"):
         trees = read_parses(Path(folder))
@@ -137,4 +136,4 @@ def timings(_: Path) -> Iterator[Timing]:
         yield Timing(f"{work}, {len(texts)} sentences", _ours(grammar, texts, 2), "ms/word")
         long = [words[:100] for words in islice(sample(grammar, 100, 150), 2)]
         yield Timing(f"{work}, 100-word sentences", _ours(grammar, long, 1), "ms/word")
-        yield from _commands(label, grammar, texts, "")
+        yield from _commands(label, grammar, texts)

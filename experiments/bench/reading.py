@@ -32,10 +32,10 @@ def timings(scratch: Path) -> Iterator[Timing]:
     run = default_run(scratch)
     yield cold_and_warm("simcomp.load", lambda: simcomp.load(run))
     model, every = simcomp.load(run), pd.read_csv(run / "sentences.csv")["sentence"].tolist()
-    yield cold_and_warm("read, one sentence", lambda: model.read(SENTENCE), "ms", "20 ms")
+    yield cold_and_warm("read, one sentence", lambda: model.read(SENTENCE), "ms")
     yield cold_and_warm("infer, one sentence", lambda: model.infer(SENTENCE), "ms")
     yield cold_and_warm("trajectory", lambda: model.trajectory(SENTENCE), "ms")
-    yield cold_and_warm("read, 13,556 sentences", lambda: model.read(every), target="1 s")
+    yield cold_and_warm("read, 13,556 sentences", lambda: model.read(every))
     yield cold_and_warm("infer, 13,556 sentences", lambda: model.infer(every))
     yield from _beside_mesh(run, scratch)
     novel = [f"{first} {sentence}" for first in model.vocabulary[:10] for sentence in every]

@@ -52,6 +52,7 @@ def timings(scratch: Path) -> Iterator[Timing]:
     theirs = time_python("", "-c", LOAD_IN_RELEASE, str(trees), PYTHONPATH=old)
     yield _beside(ours, theirs, f"a grammar from {TOKENS:,} tokens of trees", "4 times")
 
-    regress = "-m", "simcomp.regress", *stats.large_regression(scratch)
+    columns = "outcomes=rt", f"predictors=[{','.join(stats.PREDICTORS)}]"
+    regress = "-m", "simcomp.regress", f"runs={stats.large_table(scratch)}", *columns
     both = [time_python("", *regress, PYTHONPATH=str(code)) for code in (ROOT, old)]
     yield _beside(*both, f"regress, {stats.ROWS:,} rows", "1,000 MB")

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import simcomp
-from experiments.bench.timing import Timing, best_of, time_command
+from experiments.bench.timing import Timing, best_of
 
 ROWS = 1_500_000
 PREDICTORS = ["surprisal", "entropy", "frequency", "length", "position"]
@@ -34,17 +34,16 @@ def _bare_fit(path: Path) -> None:
     np.linalg.lstsq(table[PREDICTORS].assign(intercept=1.0), table["rt"])
 
 
-def large_regression(scratch: Path) -> list[str]:
-    """The settings of `regress` for a large table, which is written to `scratch`."""
+def large_table(scratch: Path) -> Path:
+    """A file of reading times in `scratch`, with the outcome `rt` and the `PREDICTORS`."""
     if not (path := scratch / "times.csv").exists():
         _reading_times(np.random.default_rng(0)).to_csv(path, index=False)
-    return [f"runs={path}", "outcomes=rt", f"predictors=[{','.join(PREDICTORS)}]"]
+    return path
 
 
 def timings(scratch: Path) -> Iterator[Timing]:
-    """`regress` on a table, as a command and from Python, and `contrasts`."""
-    rng, path, settings = np.random.default_rng(0), scratch / "times.csv", large_regression(scratch)
-    yield time_command(f"regress, {ROWS:,} rows", "simcomp.regress", *settings, target="1,000 MB")
+    """`regress_runs` on a table, and `contrasts`. `release` times the command on that table."""
+    rng, path = np.random.default_rng(0), large_table(scratch)
     yield Timing(
         f"regress_runs, {ROWS:,} rows",
         best_of(lambda: simcomp.regress_runs(path, "rt", PREDICTORS)),

@@ -21,7 +21,9 @@ from simcomp.runs.settings import RunSettings
 
 RATE, BATCH = 0.003, 64
 SAMPLE = 20 * BATCH  # sentences, for the time of a word
-TO_THE_PAPERS_ERROR = Schedule(Criterion(0.5, 0.02), 0, 400_000, None, 10_000, 10_000, seed=0)
+# The paper's 2% is of each network's own untrained error. As a part of the gap it is one error.
+SAME_ERROR = Criterion(gap_closed=0.86, error_share=None)
+SCHEDULE = Schedule(SAME_ERROR, 0, 400_000, None, 10_000, 10_000, seed=0)
 
 
 class StockTransformer(nn.Module):
@@ -71,7 +73,7 @@ def _learner(kind: type[nn.Module], task: Task, fused: bool) -> tuple[nn.Module,
 
 def _to_criterion(network: nn.Module, rule: ThroughTime, task: Task) -> tuple[float, str]:
     history = History(np.zeros(len(task.weights), np.int64))
-    seconds = _seconds(lambda: list(train(network, rule, task, history, TO_THE_PAPERS_ERROR)))
+    seconds = _seconds(lambda: list(train(network, rule, task, history, SCHEDULE)))
     over = "" if history.endings[0]["stopped"] == "converged" else "over "
     return seconds, f"{over}{history.sentences:,}"
 
@@ -88,5 +90,5 @@ def timings(_: Path) -> Iterator[Timing]:
         fast, plain = per_word * np.min(turns, axis=0)
         yield Timing(f"{name} through time", fast, "µs/word", peer="plain PyTorch", theirs=plain)
         (fast, few), (plain, many) = (_to_criterion(*make(), task) for make in makers)
-        work = f"{name} to 2% error, {few} sentences against {many}"
+        work = f"{name} to the same error, {few} sentences against {many}"
         yield Timing(work, fast, peer="plain PyTorch", theirs=plain, target="2.5 times")

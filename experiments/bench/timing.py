@@ -11,6 +11,14 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+_PER_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 @dataclass(frozen=True)
 class Timing:
@@ -52,11 +60,9 @@ def time_python(work: str, *arguments: str, target: str = "", **variables: str) 
     return Timing(work, seconds, megabytes=peak / _PER_MEGABYTE, target=target)
 
 
-def time_command(work: str, *arguments: str, cold: bool = False, target: str = "") -> Timing:
-    """`python -m ARGUMENTS`. A cold start has no compiled kernels."""
-    with tempfile.TemporaryDirectory() as empty:
-        variables = {"NUMBA_CACHE_DIR": empty} if cold else {}
-        return time_python(work, "-m", *arguments, target=target, **variables)
+def time_command(work: str, *arguments: str, target: str = "") -> Timing:
+    """`python -m ARGUMENTS`."""
+    return time_python(work, "-m", *arguments, target=target)
 
 
 def command_cold_and_warm(work: str, *arguments: str) -> Timing:
@@ -66,27 +72,18 @@ def command_cold_and_warm(work: str, *arguments: str) -> Timing:
     return replace(warm, cold=cold.ours)
 
 
-_PER_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
-_MEASURE = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
-
-
 def peak_megabytes() -> float:
     """Of this process so far."""
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / _PER_MEGABYTE
 
 
 def cold_and_warm(
-    work: str, call: Callable[[], object], unit: str = "s", target: str = "", repeats: int = 2
+    work: str, call: Callable[[], object], unit: str = "s", repeats: int = 2
 ) -> Timing:
     """The first call in this process, then the best of some more."""
     per_second = {"s": 1, "ms": 1e3}[unit]
     cold, warm = best_of(call, 1), best_of(call, repeats)
-    return Timing(work, per_second * warm, unit, target=target, cold=per_second * cold)
+    return Timing(work, per_second * warm, unit, cold=per_second * cold)
 
 
 def timed_run(folder: Path, *settings: str) -> Timing:

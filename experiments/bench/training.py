@@ -17,7 +17,8 @@ from simcomp.network.simd import LANES
 from simcomp.network.task import Task
 from simcomp.simulation.formats.mesh_set import read_set
 
-TARGETS = {120: "70 times" if LANES == 16 else "40 times", 50: "", 500: "", 1200: ""}
+PAPER, OTHERS = 120, (50, 500, 1200)  # hidden units
+TARGET = "70 times" if LANES == 16 else "40 times"  # with AVX-512, and without
 
 
 def _lessons(task: Task) -> Iterator[tuple[list[int], torch.Tensor]]:
@@ -86,7 +87,7 @@ def _compare(task: Task, hidden: int, exported: Path) -> Iterator[Timing]:
     work = f"training, {hidden:,} hidden units", ours, "µs/word"
     plain = per_word * best_of(_plain_loop(task, hidden), 1)
     yield Timing(*work, peer="plain PyTorch", theirs=plain)
-    if hidden == 120:
+    if hidden == PAPER:
         lean = per_word * best_of(lambda: _lean_loop(task, network), 1)
         yield Timing(*work, peer="lean PyTorch", theirs=lean)
     if mesh.BINARY:
@@ -95,12 +96,13 @@ def _compare(task: Task, hidden: int, exported: Path) -> Iterator[Timing]:
         taken = mesh.seconds(
             exported, hidden, *(f"set {k} {v}" for k, v in options.items()), "train"
         )
-        yield Timing(*work, peer="Mesh", theirs=per_word * taken / epochs, target=TARGETS[hidden])
+        target = TARGET if hidden == PAPER else ""
+        yield Timing(*work, peer="Mesh", theirs=per_word * taken / epochs, target=target)
 
 
 def timings(scratch: Path) -> Iterator[Timing]:
     exported = _exported_sample(scratch)
     language, situations, _ = read_set(exported / "sentences.set")
     task = Task(language.tree, language.weights, language.situation, situations)
-    for hidden in TARGETS:
+    for hidden in (PAPER, *OTHERS):
         yield from _compare(task, hidden, exported)

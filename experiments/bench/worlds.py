@@ -1,4 +1,4 @@
-"""Compiling and sampling worlds, and the two spaces."""
+"""Compiling and sampling worlds, and making spaces of them."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -21,13 +21,13 @@ def _sample(text: str) -> np.ndarray:
 def timings(_: Path) -> Iterator[Timing]:
     frank, rng = (CONF / "world/frank.world").read_text(), np.random.default_rng(0)
     work = "compile and draw 25,000 states"
-    yield cold_and_warm(f"{work}, 44 atoms", partial(_sample, frank), target="0.5 s")
-    yield Timing(f"{work}, 300 atoms", best_of(partial(_sample, town(20))), target="5 s")
-    for text, dimensions, target in ((frank, 150, "45 ms"), (frank, 1500, ""), (town(30), 150, "")):
+    yield cold_and_warm(f"{work}, 44 atoms", partial(_sample, frank))
+    yield Timing(f"{work}, 300 atoms", best_of(partial(_sample, town(20))))
+    for text, dimensions in ((frank, 150), (frank, 1500), (town(30), 150)):
         states = _sample(text)
         size = f"{states.shape[1]} atoms, {dimensions:,} dimensions"
         layer = best_of(partial(competitive_layer, states, rng, dimensions=dimensions), 2)
-        yield Timing(f"competitive layer, {size}", 1e3 * layer / 20, "ms/epoch", target=target)
+        yield Timing(f"competitive layer, {size}", 1e3 * layer / 20, "ms/epoch")
         yield Timing(
             f"subset, {size}", best_of(partial(subset, states, rng, dimensions=dimensions), 1)
         )
