@@ -17,7 +17,9 @@ def checksum(path: Path) -> str:
     digest = hashlib.sha256()
     with path.open("rb") as file:
         while lines := file.read(2**20) + file.readline():
-            digest.update(lines.replace(b"\r\n", b"\n"))
+            if b"\r" in lines:  # far quicker to rule out than the pair is
+                lines = lines.replace(b"\r\n", b"\n")
+            digest.update(lines)
     return digest.hexdigest()
 
 

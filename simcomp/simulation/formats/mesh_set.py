@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from simcomp.core.arrays import Floats
 from simcomp.core.files import read_lines, replacing
@@ -21,6 +22,8 @@ from simcomp.simulation.language.tree import Discourse, PrefixTree, Words, joine
 
 MAX_LINE = 32_766  # characters that Mesh reads
 BOUNDARY = "####"  # between the sentences in an item's name, as dfs-tools writes it
+EVENT = b"Input %b Target %b\n"  # the line for one word
+NUMBERS = TypeAdapter(list[float])  # writes them in full, several times as fast as `repr`
 
 
 class MeshSet(NamedTuple):
@@ -111,6 +114,15 @@ def _targets(item: Item, said: Discourse, where: str) -> tuple[bytes, ...]:
     return tuple(found)
 
 
+# a or b = a + b·(1 − a)
+def _either(targets: tuple[bytes, ...]) -> Floats:
+    """The disjunction of some targets."""
+    vector = np.zeros_like(np.frombuffer(targets[0]))
+    for target in targets:
+        vector += np.frombuffer(target) * (1 - vector)
+    return vector
+
+
 def read_set(path: str | Path) -> MeshSet:
     """The contents of a set, in either of Mesh's forms.
 
@@ -141,10 +153,7 @@ def read_set(path: str | Path) -> MeshSet:
         for said in discourses
         for readings in zip(*targets[said], strict=True)
     ]
-    situations = np.zeros((len(numbers), len(np.frombuffer(meant[0]))))
-    for row, readings in zip(situations, numbers, strict=True):
-        for reading in readings:
-            row += np.frombuffer(reading) * (1 - row)  # a or b = a + b(1 − a)
+    situations = np.array([_either(readings) for readings in numbers])
     tree = PrefixTree.of_discourses(discourses)
     counts = np.array([weights[said] for said in discourses], float)
     words = np.array([np.frombuffer(inputs[word]) for word in tree.vocabulary])
@@ -159,11 +168,13 @@ def write_set(contents: MeshSet, path: Path) -> bool:
     language, situations, inputs = contents
     weights = language.weights
     whole = bool((weights == weights.round()).all() and weights.sum() <= MAX_SENTENCES)
-    rows = (" ".join(f"{x:.17g}" for x in row) for row in inputs)
+    rows = (" ".join(f"{x:.17g}" for x in row).encode() for row in inputs)
     given = dict(zip(language.tree.vocabulary, rows, strict=True))
-    targets = [" ".join(map(repr, row.tolist())) for row in situations]
-    longest = f"Input {max(given.values(), key=len)} Target {max(targets, key=len)}"
-    if len(longest) > MAX_LINE:
+    targets = [
+        NUMBERS.dump_json(row.tolist()).strip(b"[]").replace(b",", b" ") for row in situations
+    ]
+    longest = EVENT % (max(given.values(), key=len), max(targets, key=len))
+    if len(longest.rstrip()) > MAX_LINE:
         raise InputError(
             f"Mesh reads lines of up to {MAX_LINE:,} characters. Use fewer dimensions."
         )
@@ -173,17 +184,15 @@ def write_set(contents: MeshSet, path: Path) -> bool:
     if BOUNDARY in given:
         raise InputError(f"In a set, {BOUNDARY} ends a sentence. Rename that word.")
     situation = iter(language.situation)
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        file.write(f"Dimensions {inputs.shape[1]} {situations.shape[1]}\n\n")
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        file.write(f"Dimensions {inputs.shape[1]} {situations.shape[1]}\n\n".encode())
         for said, weight in zip(language.discourses, weights, strict=True):
             meant = list(islice(situation, len(said)))
             name = f" {BOUNDARY} ".join(" ".join(words) for words in said)
             meta = f" {BOUNDARY} ".join(f"situation {z}" for z in meant)
-            events = "".join(
-                f"Input {given[word]} Target {targets[z]}\n"
-                for words, z in zip(said, meant, strict=True)
-                for word in words
-            )
-            item = f'BeginItem\nName "{name}"\nMeta "{meta}"\n{events}EndItem\n\n'
+            lines = [f'BeginItem\nName "{name}"\nMeta "{meta}"\n'.encode()]
+            for words, z in zip(said, meant, strict=True):
+                lines += [EVENT % (given[word], targets[z]) for word in words]
+            item = b"".join([*lines, b"EndItem\n\n"])
             file.writelines([item] * (int(weight) if whole else 1))
     return whole
