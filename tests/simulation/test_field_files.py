@@ -6,7 +6,7 @@ import pytest
 from simcomp.errors import InputError
 from simcomp.network.mesh_weights import read_weights
 from simcomp.simulation.formats.dispace import read_observations, read_vectors
-from simcomp.simulation.formats.mesh_set import read_set
+from simcomp.simulation.formats.mesh_set import read_set, write_set
 from simcomp.simulation.language.holdout import read_holdout
 from simcomp.simulation.language.language import Language
 from simcomp.simulation.language.table import read_readings
@@ -116,6 +116,26 @@ def test_vectors_are_matched_to_atoms_by_name():
         read_observations("v")
     Path("v").write_text("g,remark\n0.5,new\n")
     assert read_vectors("v", ["g"]).vectors.tolist() == [[0.5]]
+
+
+def test_atoms_that_differ_in_letter_case_do_not_share_a_vector():
+    Path("v").write_text("a,b\n0.5,1\n")
+    with pytest.raises(InputError, match="no vector for the atom 'A'"):
+        read_vectors("v", ["a", "A"])
+
+
+def test_a_set_is_written_with_every_digit():
+    Path("a.set").write_text(NEW)
+    targets = np.array([[0, 1, 0.1 + 0.2, 1e-5, 1 / 3e60, 5e-324, 1 - 2**-53]])
+    write_set(read_set("a.set")._replace(situations=targets), Path("b.set"))
+    assert read_set("b.set").situations.tolist() == targets.tolist()
+
+
+def test_a_holdout_by_meaning_needs_formulas(pets_world):
+    Path("a.set").write_text(NEW)
+    Path("h.csv").write_text("group,meaning\ng,sleeps(cat)\n")
+    with pytest.raises(InputError, match="line 2: a Mesh set has no formulas"):
+        read_holdout("h.csv", read_set("a.set").language, pets_world.scope, pets_world.logic)
 
 
 def test_an_exported_run_comes_back_the_same(pets_run):

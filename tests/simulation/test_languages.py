@@ -56,6 +56,13 @@ def test_an_ambiguous_sentence_means_either_reading():
     assert len({language.situation[language.texts.index(s)] for s in ("x", "x and x")}) == 1
 
 
+def test_a_part_takes_any_number_of_parameters():
+    world = Microworld("set s = x, y\natoms f(s, s), g(s), h")
+    rules = """S -> Two One None => Two(y, x) and One(y) and None
+        Two(p, q) -> two => f(p, q)   One(p) -> one => g(p)   None -> none => h"""
+    assert means(language_of(rules, world), world, "two one none", "f(y,x) and g(y) and h")
+
+
 def test_guards_quotes_and_nested_options():
     rules = 'S -> W1 ["I" [où]] W2 {W1 = W2} => W1 or W2\nW -> set | 007 => a'
     assert language_of(rules, WORLD).texts[:3] == ["007 007", "007 I 007", "007 I où 007"]
@@ -73,6 +80,7 @@ def test_guards_quotes_and_nested_options():
         ("depth 1\nS -> x | x S => a\ndepth 2", "line 3.*one depth"),
         ("set s = x\nS -> x => some p in s: a\nset s = y", "line 3.*already on line 1"),
         ("S -> A => A\nA -> x => a\ndefine A = b", "both a part of the phrase and a definition"),
+        ("set s = x\nS -> A => some A in s: A\nA -> x => a", "both a variable and a part"),
         ("S -> A A => A\nA -> x => a", "A1 and A2"),
         ("S -> [x] => a", "can be empty"),
         ("S -> x\nS -> y => a", "line 2.*'=>'"),

@@ -23,12 +23,13 @@ def read_observations(path: str | Path) -> tuple[list[str], Bools]:
 def read_vectors(path: str | Path, atoms: Sequence[str] | None = None) -> Space:
     """The space in a file of vectors: of all its atoms, or of `atoms` in their order and case."""
     found = _by_atom(path, atoms or ())
-    loosely = {in_any_case(name): vector for name, vector in found.items()}
+    unclaimed = sorted(found.keys() - set(atoms or ()))  # the vector of `a` is not also that of `A`
+    loosely = {in_any_case(name): found[name] for name in unclaimed}
     chosen = []
     for atom in atoms or found:
         vector = found.get(atom) or loosely.get(in_any_case(atom))
         if vector is None:
-            hint = nearest(atom, sorted(found.keys() - set(atoms or ())))
+            hint = nearest(atom, unclaimed)
             raise InputError(f"{path}: no vector for the atom '{atom}'.{hint or ' Add one.'}")
         chosen.append(vector)
     vectors = _matrix(chosen, binary=False)

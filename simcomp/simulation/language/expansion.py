@@ -1,6 +1,7 @@
 """Every sentence and discourse of a language's rules, with its meaning and weight."""
 
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -31,29 +32,24 @@ def _categories(rule: PhraseRule) -> list[str]:
 
 
 def _absent(*_: str) -> Formula:
+    """The meaning of an optional part that is left out."""
     return TRUE
 
 
 def _compose(rule: PhraseRule, parts: dict[str, Phrase]) -> Meaning:
+    """The meaning of a rule whose parts are filled by these phrases."""
     bound = {label: parts[label].meaning if label in parts else _absent for label in rule.labels}
-    known: dict[tuple[str, ...], Formula] = {}
-
-    def meaning(*arguments: str) -> Formula:
-        if arguments not in known:
-            values = dict(zip(rule.parameters, arguments, strict=True))
-            known[arguments] = rule.meaning(bound | values)
-        return known[arguments]
-
-    return meaning
+    if not rule.parameters:
+        return partial(rule.meaning, bound)
+    return lambda *names: rule.meaning(bound | dict(zip(rule.parameters, names, strict=True)))
 
 
 def _passes_guards(rule: PhraseRule, parts: dict[str, Phrase]) -> bool:
     """A guard on an absent part passes."""
-    return all(
-        (parts[a].words == parts[b].words) == equal
-        for a, b, equal in rule.guards
-        if a in parts and b in parts
-    )
+    for a, b, equal in rule.guards:
+        if a in parts and b in parts and (parts[a].words == parts[b].words) != equal:
+            return False
+    return True
 
 
 def _combine(rule: PhraseRule, parts: dict[str, Phrase]) -> Phrase:
@@ -64,7 +60,7 @@ def _combine(rule: PhraseRule, parts: dict[str, Phrase]) -> Phrase:
 
 
 def _weight(rule: PhraseRule, parts: dict[str, Phrase]) -> float:
-    return rule.weight * prod(part.weight for part in parts.values())
+    return rule.weight * prod([part.weight for part in parts.values()])
 
 
 class _Expansion:
@@ -109,14 +105,20 @@ class _Expansion:
         places = self._places(rule, enclosing)
         if not all(self._sizes[place] for place in places):
             return
-        for place in places:
-            if place not in self._built:
-                self._built[place] = list(self.phrases(*place))
         labels = [item.label for item in rule.items if isinstance(item, Part)]
-        for chosen in product(*(self._built[place] for place in places)):
+        for chosen in product(*map(self._fillers, places)):
             parts = dict(zip(labels, chosen, strict=True))
             if _passes_guards(rule, parts):
                 yield parts
+
+    def _fillers(self, place: Place) -> list[Phrase]:
+        """The phrases for a place. Many sentences share each, so it remembers its meanings."""
+        if place not in self._built:
+            self._built[place] = [
+                Phrase(words, cache(meaning), weight)
+                for words, meaning, weight in self.phrases(*place)
+            ]
+        return self._built[place]
 
     def _places(self, rule: PhraseRule, enclosing: Within) -> list[Place]:
         """The place of each of a rule's parts."""
@@ -139,7 +141,7 @@ class _Expansion:
 
 
 def _sentences(expansion: _Expansion) -> Iterator[Reading]:
-    """Those that stand alone."""
+    """The readings of the sentences that stand alone."""
     found = False
     for words, meaning, weight in expansion.phrases(START, ()):
         if not words:
@@ -159,7 +161,7 @@ def _told(discourse: PhraseRule, parts: dict[str, Phrase]) -> Formula:
 
 
 def _discourses(expansion: _Expansion, rule: PhraseRule) -> Iterator[Reading]:
-    """Those of one statement."""
+    """The readings of one `discourse` statement."""
     found = False
     for parts in expansion.choices(rule, ()):
         if _told(rule, parts) is FALSE:  # no referents fit all the sentences: "bob … she"
@@ -181,8 +183,10 @@ def _discourses(expansion: _Expansion, rule: PhraseRule) -> Iterator[Reading]:
 
 
 def readings(rules: PhraseRules) -> Iterator[Reading]:
-    """A reading for each derivation of a sentence or discourse. It weighs the product of its
-    rules' weights."""
+    """A reading for each derivation of a sentence or discourse.
+
+    It weighs the product of its rules' weights.
+    """
     expansion = _Expansion(rules)
     total = expansion.size(START, ()) if START in rules.rules else 0
     for rule in rules.discourses:

@@ -41,27 +41,31 @@ def matching(pattern: str, language: Language, where: str = "pattern") -> Bools:
 def read_holdout(
     path: str | Path, language: Language, scope: Scope, logic: Logic
 ) -> dict[str, Bools]:
-    """For each group, its sentences. A row picks those that match its `words` and whose meaning
-    entails its `meaning`, by logic alone: in the world an impossible sentence entails anything."""
+    """For each group in the table at `path`, which sentences it holds out.
+
+    A row picks those that match its `words` and whose meaning entails its `meaning`. Entailment is
+    by logic alone, since given the world's constraints an impossible sentence entails anything.
+    """
     table = read_table(path, ["group"], optional=["words", "meaning"])
     refuse_misspelt(table, ["words", "meaning"])
     blank = [""] * len(table.lines)
-    columns = [
-        table.text(name) if name in table.columns else blank for name in ("words", "meaning")
-    ]
+    patterns = table.text("words") if "words" in table.columns else blank
+    meanings = table.text("meaning") if "meaning" in table.columns else blank
+    rows = zip(table.text("group", gaps=False), patterns, meanings, strict=True)
     groups: dict[str, Bools] = {}
-    for row, (group, words, meaning) in enumerate(
-        zip(table.text("group", gaps=False), *columns, strict=True)
-    ):
+    for row, (group, words, meaning) in enumerate(rows):
+        where = table.where(row)
         if not words and not meaning:
-            raise InputError(f"{table.where(row)}: fill in 'words' or 'meaning'.")
-        picked = matching(words or "*", language, table.where(row))
+            raise InputError(f"{where}: fill in 'words' or 'meaning'.")
+        if meaning and not language.situations:
+            raise InputError(f"{where}: a Mesh set has no formulas. Pick sentences by 'words'.")
+        picked = matching(words or "*", language, where)
         if meaning:
-            event = logic.compile(parse_formula(meaning, scope, table.where(row)))
+            event = logic.compile(parse_formula(meaning, scope, where))
             entails = [logic.apply(z.imp, event).valid() for z in language.situations]
-            picked &= np.array(entails)[language.situation] if entails else False
+            picked &= np.array(entails)[language.situation]
         if not picked.any():
-            raise InputError(f"{table.where(row)}: no sentence matches. Change or remove the row.")
+            raise InputError(f"{where}: no sentence matches. Change or remove the row.")
         groups[group] = groups.get(group, False) | picked
     if language.tree.paths_with(np.any(list(groups.values()), axis=0)).all():
         raise InputError(f"{path}: every sentence is held out. Leave some to train on.")

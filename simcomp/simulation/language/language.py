@@ -1,5 +1,6 @@
 """A language: sentences or discourses with weights. Each sentence describes one situation."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simcomp.core.arrays import Floats, Ints
+from simcomp.core.memory import without_collection
 from simcomp.errors import InputError
 from simcomp.simulation.language.tree import Discourse, PrefixTree, Words, joined
 from simcomp.simulation.logic.compiler import Function, Logic
@@ -18,13 +20,14 @@ MAX_SENTENCES = 500_000  # some 40 times Frank's language
 MAX_WORDS = 100  # in a sentence
 MAX_DISCOURSE = 1_000  # words in a discourse: ten sentences of the greatest length
 
+Meanings = tuple[Formula, ...]  # all that has been said by the end of each sentence of a discourse
+
 
 class Reading(NamedTuple):
-    """One way to understand a discourse: its sentences, all that has been said by the end of
-    each, and a weight."""
+    """One way to understand a discourse: its sentences, their meanings, and a weight."""
 
     discourse: Discourse
-    meanings: tuple[Formula, ...]
+    meanings: Meanings
     weight: float = 1.0
 
 
@@ -48,29 +51,30 @@ class Language:
     ambiguous: dict[Words, list[Formula]] = field(default_factory=dict)
 
     @classmethod
+    @without_collection()
     def of(cls, readings: Iterable[Reading], logic: Logic) -> "Language":
         """A discourse weighs the sum of its readings, and each sentence means their disjunction.
 
         Sentences whose meanings are logically equivalent describe one situation.
         """
-        senses: dict[Discourse, dict[tuple[Function, ...], tuple[Formula, ...]]] = {}
-        weights: dict[Discourse, float] = {}
+        senses: dict[Discourse, list[Meanings]] = defaultdict(list)
+        weights: dict[Discourse, float] = defaultdict(float)
         for said, meant, weight in readings:
-            senses.setdefault(said, {}).setdefault(tuple(map(logic.compile, meant)), meant)
-            weights[said] = weights.get(said, 0.0) + weight
+            senses[said].append(meant)
+            weights[said] += weight
         discourses = sorted(senses)
-        meanings = [
-            disjunction(dict.fromkeys(of_one_sentence))
-            for said in discourses
-            for of_one_sentence in zip(*senses[said].values(), strict=True)
-        ]
+        meanings: list[Formula] = []
+        ambiguous = {}
+        for said in discourses:
+            distinct = _distinct(senses[said], logic)
+            if len(distinct) == 1:
+                meanings += distinct[0]
+            else:
+                by_sentence = zip(*distinct, strict=True)
+                meanings += [disjunction(dict.fromkeys(either)) for either in by_sentence]
+                ambiguous[joined(said)] = [meant[-1] for meant in distinct]
         numbers: dict[Function, int] = {}
         situation = [numbers.setdefault(logic.compile(m), len(numbers)) for m in meanings]
-        ambiguous = {
-            joined(said): [meant[-1] for meant in senses[said].values()]
-            for said in discourses
-            if len(senses[said]) > 1
-        }
         tree = PrefixTree.of_discourses(discourses)
         weighed = np.array([weights[said] for said in discourses])
         return cls(discourses, weighed, np.array(situation), tree, meanings, [*numbers], ambiguous)
@@ -104,6 +108,7 @@ class Language:
         return [self.tree.prefixes[node] for node in self.tree.sentence_ends]
 
     @cached_property
+    @without_collection()
     def situations_by_prefix(self) -> tuple[list[tuple[int, ...]], Ints]:
         """The distinct sets of situations that prefixes leave open, and each prefix's set.
 
@@ -119,9 +124,20 @@ class Language:
         return list(sets), np.array(own)
 
     @cached_property
+    @without_collection()
     def situations_by_end(self) -> dict[int, tuple[int, ...]]:
         """For each prefix at which a sentence ends, the situations of those that end there."""
         ending: dict[int, set[int]] = {}
         for node, z in zip(self.tree.sentence_ends.tolist(), self.situation.tolist(), strict=True):
             ending.setdefault(node, set()).add(z)
         return {node: tuple(sorted(situations)) for node, situations in ending.items()}
+
+
+def _distinct(senses: list[Meanings], logic: Logic) -> list[Meanings]:
+    """Of the readings of one discourse, those that are not equivalent to an earlier one."""
+    if len(senses) == 1:
+        return senses
+    found: dict[tuple[Function, ...], Meanings] = {}
+    for meant in senses:
+        found.setdefault(tuple(map(logic.compile, meant)), meant)
+    return list(found.values())

@@ -41,10 +41,9 @@ def read_readings(path: str | Path, scope: Scope, context: str | None = None) ->
     weighted = "weight" in table.columns
     weights = table.numbers("weight", gaps=bool(context)) if weighted else np.ones(len(table.lines))
     sentences, meanings = _sentences(table), _meanings(table, scope)
-    discourses: dict[object, list[int]] = {}
-    for row, name in enumerate(
-        table.text(context, gaps=False) if context else range(len(sentences))
-    ):
+    names = table.text(context, gaps=False) if context else range(len(sentences))
+    discourses: dict[object, list[int]] = {}  # the rows of each
+    for row, name in enumerate(names):
         discourses.setdefault(name, []).append(row)
     for rows in discourses.values():
         where, said = table.where(rows[0]), tuple(sentences[row] for row in rows)

@@ -26,9 +26,9 @@ class PrefixTree:
     """
 
     vocabulary: list[str]
-    parent: Ints
-    word: Ints
-    depth: Ints
+    parent: Ints  # of each node
+    word: Ints  # its last word, as a place in the vocabulary
+    depth: Ints  # its number of words
     paths: Ints  # the nodes of each path, one path after another
     starts: Ints  # where each path starts in `paths`, and where the last one ends
     sentence_starts: Ints  # the same for each sentence of each path
@@ -38,19 +38,20 @@ class PrefixTree:
         """A path for each sentence. The vocabulary is by default their words, sorted."""
         vocabulary = vocabulary or sorted({word for words in sentences for word in words})
         number = {word: n for n, word in enumerate(vocabulary)}
-        nodes: dict[tuple[int, str], int] = {}
-        paths = []
+        nodes: dict[tuple[int, str], int] = {}  # by parent and word
+        visited = []
         for words in sentences:
             node = 0
             for word in words:
-                paths.append(node := nodes.setdefault((node, word), len(nodes) + 1))
-        lengths = np.array([len(words) for words in sentences])
+                node = nodes.setdefault((node, word), len(nodes) + 1)
+                visited.append(node)
+        paths, lengths = np.array(visited), np.array([len(words) for words in sentences])
         starts = np.append(0, lengths.cumsum())
         depth = np.zeros(len(nodes) + 1, np.int64)
         depth[paths] = np.arange(len(paths)) - starts[:-1].repeat(lengths) + 1
         parent = np.array([0, *(parent for parent, _ in nodes)])
         words_at = np.array([0, *(number[word] for _, word in nodes)])
-        return cls(vocabulary, parent, words_at, depth, np.array(paths), starts, starts)
+        return cls(vocabulary, parent, words_at, depth, paths, starts, starts)
 
     @classmethod
     def of_discourses(

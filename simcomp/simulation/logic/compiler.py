@@ -1,7 +1,6 @@
 """Formulas as binary decision diagrams: equivalent formulas become one node."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
 from operator import and_, or_
 
 import numpy as np
@@ -64,11 +63,19 @@ class Logic:
 
     def all_of(self, functions: Iterable[Function]) -> Function:
         """The conjunction of the functions."""
-        return reduce(lambda a, b: self.apply(and_, a, b), _bottom_up(functions), self.true)
+        return self._fold(and_, functions, self.true)
 
     def any_of(self, functions: Iterable[Function]) -> Function:
         """The disjunction of the functions."""
-        return reduce(lambda a, b: self.apply(or_, a, b), _bottom_up(functions), self.false)
+        return self._fold(or_, functions, self.false)
+
+    def _fold(
+        self, operation: Callable[..., Function], functions: Iterable[Function], of_none: Function
+    ) -> Function:
+        joined, *others = _bottom_up(functions) or [of_none]
+        for function in others:
+            joined = self.apply(operation, joined, function)
+        return joined
 
     def _combine(self, formula: Formula, operands: list[Function]) -> Function:
         match formula.operator:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
+from operator import itemgetter
 from typing import Any
 
 from lark import Token
@@ -36,6 +37,11 @@ class Context:
         for pattern, domain in (binding.children for binding in node.children):
             own = [pattern] if isinstance(pattern, Token) else pattern.children
             domains.append(self.domain(domain, len(own)))
+            for name in own:
+                if name in self.parts:
+                    raise self.source.error(
+                        name, f"'{name}' is both a variable and a part. Rename the variable."
+                    )
             names += map(str, own)
         repeats = self.repeats * prod(map(len, domains))
         self.spend(node, repeats)
@@ -61,7 +67,7 @@ class Context:
         """The function from bindings to the individual that a variable or a constant stands for."""
         name = str(token)
         if name in self.variables:
-            return lambda bound: bound[name]
+            return itemgetter(name)
         if name not in self.scope.constants:
             hint = nearest(name, sorted(self.scope.constants | self.variables))
             raise self.source.error(token, f"'{name}' is in no set or atom.{hint}")

@@ -22,8 +22,8 @@ class Formula:
     operands: tuple["Formula", ...] = ()
     name: str = ""  # of an atom
     bound: int = 0  # of a count
-    size: int = 1
-    depth: int = 1
+    size: int = 1  # atoms and connectives, written out
+    depth: int = 1  # of nesting
 
     def atoms(self) -> set[str]:
         """The names of the atoms that occur in it."""
@@ -48,7 +48,11 @@ def atom(name: str) -> Formula:
 
 @lru_cache(maxsize=2**18)  # a formula built twice is one object, and is compiled once
 def _compound(operator: str, operands: tuple[Formula, ...], bound: int = 0) -> Formula:
-    size, depth = 1 + sum(f.size for f in operands), 1 + max(f.depth for f in operands)
+    size = depth = 1
+    for operand in operands:
+        size += operand.size
+        if operand.depth >= depth:
+            depth = operand.depth + 1
     if size > MAX_SIZE or depth > MAX_DEPTH:
         raise InputError(
             f"A formula has over {MAX_SIZE:,} parts or nests over {MAX_DEPTH} deep. Simplify it."

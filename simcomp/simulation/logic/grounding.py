@@ -3,7 +3,7 @@
 A tree is checked and translated once, into a function from bindings to a formula.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -14,6 +14,8 @@ from simcomp.simulation.logic.context import Bindings, Context, Extend, Ground
 from simcomp.simulation.logic.formula import FALSE, MAX_DEPTH, TRUE, Formula
 from simcomp.simulation.logic.scope import Scope
 from simcomp.simulation.logic.syntax import Node, Source
+
+Join = Callable[[Iterable[Formula]], Formula]
 
 
 def translate(node: Node, context: Context, depth: int = 1) -> Ground:
@@ -60,7 +62,7 @@ def _quantified(node: Node, context: Context, depth: int) -> Ground:
     """`some`, `every` or a count, over the members of sets."""
     within, extend = context.bind(node.children[-2])
     body = translate(node.children[-1], within, depth + 1)
-    join: Callable[[Any], Formula]
+    join: Join
     if node.data == "some":
         join, extend = f.disjunction, _narrowed(node, context, extend)
     elif node.data == "every":
@@ -71,9 +73,10 @@ def _quantified(node: Node, context: Context, depth: int) -> Ground:
 
 
 def _narrowed(node: Node, context: Context, extend: Extend) -> Extend:
-    """In `some p in person: Name(p) and …`, a phrase's few members are found once for all.
+    """The bindings that `some p in person: Name(p) and …` has to try.
 
-    Any other `some` ranges over all of `extend`.
+    A phrase such as "ann" is false of all persons but a few. They are found once for each phrase,
+    and not again for each sentence that has it. Any other `some` tries all of `extend`.
     """
     bindings, body = node.children
     if len(bindings.children) > 1 or body.data != "conjunction":
@@ -97,13 +100,13 @@ def _refuse_depth(node: Node, context: Context, depth: int) -> None:
         raise context.source.error(node, f"nested over {MAX_DEPTH} deep. Simplify the formula.")
 
 
-def _counter(node: Node) -> Callable[[Any], Formula]:
+def _counter(node: Node) -> Join:
     operator, bound = " ".join(str(node.children[0]).split()), int(str(node.children[1]))
     return lambda formulas: f.count(operator, bound, formulas)
 
 
 def template(node: Node, context: Context, depth: int = 1) -> str:
-    """A term as a format string, with a field for each variable."""
+    """A term as a format string over bindings: `win(p)` gives `win({0[p]})` for a variable p."""
     _refuse_depth(node, context, depth)
     name, *arguments = node.children
     if arguments:
@@ -120,8 +123,7 @@ def _term(node: Node, context: Context, depth: int) -> Ground:
             raise context.source.error(
                 node, f"'{name}' is both a part of the phrase and a definition. Rename one."
             )
-        values = _arguments(node, context, context.parts[name])
-        return lambda bound: bound[name](*[value(bound) for value in values])
+        return _part(name, _arguments(node, context, context.parts[name]))
     if definition is None:
         return _atom(node, context)
     names = definition.parameters
@@ -135,6 +137,16 @@ def _term(node: Node, context: Context, depth: int) -> Ground:
     )
     body = translate(definition.body, within, depth + 1)
     return lambda bound: body({n: value(bound) for n, value in zip(names, values, strict=True)})
+
+
+def _part(label: str, arguments: list[Callable[[Bindings], str]]) -> Ground:
+    """The meaning of the phrase that fills a part, for the individuals that it is given."""
+    match arguments:  # this runs for each part of each sentence, so the usual cases are spelt out
+        case []:
+            return lambda bound: bound[label]()
+        case [argument]:
+            return lambda bound: bound[label](argument(bound))
+    return lambda bound: bound[label](*[argument(bound) for argument in arguments])
 
 
 def _arguments(node: Node, context: Context, wanted: int) -> list[Callable[[Bindings], str]]:
