@@ -74,7 +74,9 @@ def diagnose(*overrides: str | Config, **settings: Any) -> Diagnosis:
 
 
 def _queries(settings: CheckSettings, world: World, space: Space) -> pd.DataFrame:
-    asked = [(text.strip(), "") for text in (settings.query or "").split(";") if text.strip()]
+    """A row for each query, first those of `query` and then those in the file `queries`."""
+    texts = [text.strip() for text in (settings.query or "").split(";")]
+    asked = [(text, f"query '{text}'") for text in texts if text]  # each with its place
     if settings.queries:
         table = read_sentences(settings.queries, column="query")
         lines = enumerate(table.text("query"))
@@ -83,7 +85,7 @@ def _queries(settings: CheckSettings, world: World, space: Space) -> pd.DataFram
     for text, where in asked:
         wrapped = re.fullmatch(r"P\s*\((.*)\)", text)
         parts = (wrapped[1] if wrapped else text).split("|", 1)
-        formulas = [parse_formula(part, world.scope, where or f"query '{text}'") for part in parts]
+        formulas = [parse_formula(part, world.scope, where) for part in parts]
         rows.append({"query": text} | conditional(world, space, *formulas))
     return pd.DataFrame(rows)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from simcomp.core.arrays import Floats
+from simcomp.core.arrays import Bools, Floats
 from simcomp.core.files import write_table
 from simcomp.interface.composition import Config
 from simcomp.interface.keywords import one_config
@@ -22,8 +22,11 @@ from simcomp.simulation.world import World
 from simcomp.simulation.world.observed import ObservedWorld
 
 OUTPUTS = (
-    *("sentences.set", "sentences.csv"),
-    *("space.vectors", "world.observations", "network.weights"),
+    "sentences.set",
+    "sentences.csv",
+    "space.vectors",
+    "world.observations",
+    "network.weights",
 )
 
 
@@ -42,8 +45,9 @@ def export_files(
     It takes settings as `train` does, or `run=FOLDER`. It gives a remark on each thing that those
     files cannot hold.
     """
-    config, folder = one_config("export", overrides, settings), Path(folder).expanduser()
-    design, remarks = ExportSettings.parse(config), []
+    config = one_config("export", overrides, settings)
+    design = ExportSettings.parse(config)
+    folder, remarks = Path(folder).expanduser(), []
     materials, weights = Materials(design), None
     if design.run:
         materials, weights = _of_run(Path(design.run).expanduser())
@@ -53,8 +57,12 @@ def export_files(
         refuse_to_overwrite(folder, "export", OUTPUTS, named_files(config))
         summary = {"command": "export", "unit": None, **overview.counts(materials)}
         with delivering(folder, summary) as stage:
-            if materials.design.language.kind != "none" and not _write_language(materials, stage):
-                remarks.append("A set holds only whole weights, so each sentence is in it once.")
+            if materials.design.language.kind != "none":
+                kept_weights = _write_language(materials, stage)
+                if not kept_weights:
+                    remarks.append(
+                        "A set holds only whole weights, so each sentence is in it once."
+                    )
             if world := materials.world:
                 states = _states(world, design.observations, materials.design.seed)
                 write_matrix(list(world.scope.atoms), states, stage / "world.observations")
@@ -79,14 +87,15 @@ def _of_run(folder: Path) -> tuple[Materials, dict[str, Floats] | None]:
 
 
 def _write_language(materials: Materials, folder: Path) -> bool:
-    """Whether the set could keep the sentences' weights."""
+    """Writes the table and the set, and says whether the set kept the sentences' weights."""
     write_table(overview.sentence_table(materials), folder / "sentences.csv")
     one_hot = np.eye(len(materials.language.tree.vocabulary))
     contents = MeshSet(materials.language, materials.situations, one_hot)
     return write_set(contents, folder / "sentences.set")
 
 
-def _states(world: World, count: int, seed: int) -> np.ndarray:
+def _states(world: World, count: int, seed: int) -> Bools:
+    """The observations as they were given, or else a sample of `count` states."""
     if isinstance(world, ObservedWorld):
         return world.observations
     return world.sample(count, np.random.default_rng(seed))

@@ -32,7 +32,7 @@ class Simulation:
 
     @cached_property
     def frequency(self) -> Floats:
-        """For each prefix of the language, that of all sentences that start with it."""
+        """For each prefix, the summed frequency of the sentences that start with it."""
         return self.language.tree.total(self.frequencies)
 
     # H_syn(i) = −Σ_sentences P(sentence | w_1…i)·ln P(sentence | w_1…i)      Eq. 2
@@ -106,7 +106,7 @@ class Prefixes:
 
     @property
     def _sets(self) -> semantic.Sets:
-        """The situations that each of those meanings leaves open."""
+        """For each row of `vectors`, the situations that its prefixes leave open."""
         sets = self.simulation.language.situations_by_prefix[0]
         return [sets[number] for number in self._meanings[0]]
 

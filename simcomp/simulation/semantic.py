@@ -52,7 +52,11 @@ def entropy_over_situations(prefixes: Floats, situations: Floats) -> Floats:
 
 
 def entropy_of_sets(sets: Sets, vectors: Floats, situations: Floats) -> Floats:
-    """Eq. 4 for some `sets` and their `vectors`: in bulk for most of a large language."""
+    """Eq. 4 for some `sets` of situations, whose disjunctions are the `vectors`.
+
+    Working in bulk does all the situations in the time that about a third of them take singly. So
+    it is used if the language is large, and that many of the sets are a single situation.
+    """
     is_single = np.array([len(members) == 1 for members in sets])
     if len(situations) < MANY or is_single.sum() < len(situations) / 3:
         return entropy_over_situations(vectors, situations)

@@ -39,16 +39,16 @@ def competitors(world: World, events: list[Formula]) -> list[list[str]]:
         return world.probabilities(world.logic.diagram(formulas)) > 0
 
     never = {name for name, ok in zip(atoms, possible([*atoms.values()]), strict=True) if not ok}
-    pairs = [
-        (n, name)
-        for n in np.flatnonzero(possible(events))
-        for own in [events[n].atoms()]
-        for name in sorted(set().union(*(near[a] for a in own)) - own - never)
-    ]
+    pairs = []  # the number of an event, and an atom that may compete with it
+    for n in np.flatnonzero(possible(events)):
+        own = events[n].atoms()
+        candidates = set().union(*(near[name] for name in own)) - own - never
+        pairs += [(n, name) for name in sorted(candidates)]
     found: list[list[str]] = [[] for _ in events]
     together = possible([conjunction([events[n], atoms[name]]) for n, name in pairs])
     for (n, name), compatible in zip(pairs, together, strict=True):
-        found[n] += [] if compatible else [name]
+        if not compatible:
+            found[n].append(name)
     return found
 
 
@@ -70,7 +70,8 @@ def systematicity(
     rows = []
     for group, members in groups.items():
         for s in np.flatnonzero(members):
-            if names := rivals[z := language.situation[s]]:
+            z = language.situation[s]
+            if names := rivals[z]:
                 vectors = np.vstack([situations[z], space.vectors.T[[column[a] for a in names]]])
                 described, *competing = comprehension(vectors, outputs[s, None])[0]
                 scores = described, np.mean(competing), described - np.mean(competing)

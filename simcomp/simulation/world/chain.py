@@ -80,15 +80,19 @@ def sample_given(chain: list[Step], diagram: Diagram, rng: np.random.Generator) 
     def children(level: int) -> Ints:
         return np.where(diagram.level == level, [diagram.low, diagram.high], formulas)
 
-    tables = [np.tile(formulas == 1, (chain[-1].successor.max() + 1, 1))]  # as (node, formula)
+    # Going up, P(formula | node) as (node, formula). After the last step only true holds.
+    tables = [np.tile(formulas == 1, (chain[-1].successor.max() + 1, 1))]
     for level, step in reversed(list(enumerate(chain))):
         afterwards = tables[-1][step.successor[:, :, None], children(level)[:, None]]
         tables.append((step.probability[:, :, None] * afterwards).sum(axis=0))
+    # Going down, one choice at each step.
     node, formula, values = chain[0].reach.argmax(), diagram.roots[0], []
-    for level, (step, table) in enumerate(zip(chain, tables[-2::-1], strict=True)):
+    after_each_step = reversed(tables[:-1])
+    for level, (step, table) in enumerate(zip(chain, after_each_step, strict=True)):
         successor, child = step.successor[:, node], children(level)[:, formula]
         chances = step.probability[:, node] * table[successor, child]
-        values.append(value := int(rng.random() < chances[1] / chances.sum()))
+        value = int(rng.random() < chances[1] / chances.sum())
+        values.append(value)
         node, formula = successor[value], child[value]
     return np.array(values, bool)
 

@@ -75,7 +75,11 @@ def _conflict(atoms: list[str], laws: list[Law]) -> bool:
 
 
 def _irreducible(logic: Logic, constraints: list[Function], deadline: float) -> list[int]:
-    """The constraint that first makes the others so far contradictory is in the set; repeat."""
+    """The indices of a conflict with none to spare.
+
+    Constraints are added in order, and the one that leaves no state belongs to it. That is done
+    again, starting from those found, until they conflict alone.
+    """
     core: list[int] = []
     while (joint := logic.all_of(constraints[k] for k in core)).satisfiable():
         for k, constraint in enumerate(constraints):
@@ -100,8 +104,9 @@ def _left_out(logic: Logic, constraints: list[Function], order: Iterable[int]) -
     return dropped
 
 
-# Every conflict meets every set whose removal leaves a state, so the smallest set that meets
-# those found so far is a lower bound, and the answer as soon as it is itself a conflict.
+# A removal is a set of constraints without which a state remains. Every conflict has a member of
+# every removal. So no conflict is smaller than the smallest set that has one of each removal found
+# so far, and that set is the answer as soon as it is itself a conflict.
 def smallest_conflict(logic: Logic, constraints: list[Function]) -> tuple[list[int], bool]:
     """The indices of some constraints that cannot all hold, and whether they are proved fewest.
 

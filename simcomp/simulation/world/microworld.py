@@ -37,6 +37,7 @@ class Microworld:
         self._chain, self._possible = chain.chains_of(layers, log_weights, self.scope.atoms)
         self.states = layers.count_states(log_weights)
         self.logic = Logic(order)
+        self._levels = [self.logic.level[atom] for atom in self.scope.atoms]
         self._refuse_rare_atoms()
         # No state is less likely than the least likely choices of all steps together.
         choices = zip(self._chain, self._possible, strict=True)
@@ -55,13 +56,11 @@ class Microworld:
 
     def sample(self, count: int, rng: np.random.Generator) -> Bools:
         """`count` independent states, as (state, atom), with the atoms in the scope's order."""
-        levels = [self.logic.level[name] for name in self.scope.atoms]
-        return np.ascontiguousarray(chain.sample(self._chain, count, rng)[levels].T)
+        return np.ascontiguousarray(chain.sample(self._chain, count, rng)[self._levels].T)
 
     def sample_given(self, diagram: Diagram, rng: np.random.Generator) -> Bools:
         """One state, drawn exactly from those in which the diagram's one formula holds."""
-        levels = [self.logic.level[name] for name in self.scope.atoms]
-        return chain.sample_given(self._chain, diagram, rng)[levels]
+        return chain.sample_given(self._chain, diagram, rng)[self._levels]
 
     def _refuse_rare_atoms(self) -> None:
         for name, step, allowed in zip(

@@ -1,5 +1,7 @@
 """A world given by observations: probability is relative frequency, and possible is observed."""
 
+import math
+
 import numpy as np
 
 from simcomp.core.arrays import Bools, Floats
@@ -27,7 +29,7 @@ class ObservedWorld:
 
     def sample(self, count: int, rng: np.random.Generator) -> Bools:
         """Every observation equally often, shuffled, in at least `count` rows."""
-        rounds = -(-count // len(self.observations))
+        rounds = math.ceil(count / len(self.observations))
         return rng.permutation(np.tile(self.observations, (rounds, 1)))
 
     def sample_given(self, diagram: Diagram, rng: np.random.Generator) -> Bools:

@@ -17,7 +17,7 @@ import numpy as np
 from simcomp.core.arrays import Floats
 from simcomp.simulation.logic.compiler import TooLarge
 from simcomp.simulation.world.layers import Layers
-from simcomp.simulation.world.tilting import Target, Tilted
+from simcomp.simulation.world.tilting import Statement, Tilted
 
 TOLERANCE = 1e-10  # in the log odds of each statement
 MAX_STEPS = 100  # a fit takes about 6, and about 25 when it has to rule states out
@@ -36,24 +36,26 @@ class _Fit(NamedTuple):
     final: bool  # whether ruling states out could make no difference
 
 
-def fit(layers: Layers, log_weights: list[Floats], targets: list[Target]) -> list[Floats] | None:
-    """The edges' weights with the fitted factors among them; None if the targets conflict.
+def fit(
+    layers: Layers, log_weights: list[Floats], statements: list[Statement]
+) -> list[Floats] | None:
+    """The edges' weights with the fitted factors among them; None if the statements conflict.
 
-    A target's condition must stay possible, or its probability would be undefined.
+    A statement's condition must stay possible, or its probability would be undefined.
     """
-    if sum(successor.shape[1] for successor in layers.successors) * len(targets) > MAX_WORK:
+    if sum(successor.shape[1] for successor in layers.successors) * len(statements) > MAX_WORK:
         raise TooLarge(
             f"the stated probabilities times the decision diagram's nodes exceed {MAX_WORK:,}. "
             "State fewer, or tie fewer individuals together."
         )
     log_weights = list(log_weights)
-    for target in targets:
-        if target.probability in (0, 1):
-            excluded = target.hit if target.probability == 0 else target.miss
+    for statement in statements:
+        if statement.probability in (0, 1):
+            excluded = statement.hit if statement.probability == 0 else statement.miss
             log_weights[excluded] = np.array([[0], [-np.inf]])
-    if not _all_possible(layers, log_weights, targets):
+    if not _all_possible(layers, log_weights, statements):
         return None
-    uncertain = [target for target in targets if 0 < target.probability < 1]
+    uncertain = [statement for statement in statements if 0 < statement.probability < 1]
     if not uncertain:
         return log_weights
     fitted, final = _newton(layers, log_weights, uncertain)
@@ -62,24 +64,24 @@ def fit(layers: Layers, log_weights: list[Floats], targets: list[Target]) -> lis
     from simcomp.simulation.world.support import without_excluded  # loads SciPy's solvers
 
     log_weights = without_excluded(layers, log_weights, uncertain)
-    if not _all_possible(layers, log_weights, targets):
+    if not _all_possible(layers, log_weights, statements):
         return None
     return _newton(layers, log_weights, uncertain).log_weights
 
 
-def _all_possible(layers: Layers, log_weights: list[Floats], targets: list[Target]) -> bool:
-    """Whether each target has the hits and the misses that its probability calls for."""
+def _all_possible(layers: Layers, log_weights: list[Floats], statements: list[Statement]) -> bool:
+    """Whether each statement has the hits and the misses that its probability calls for."""
     can_be_true = [edges[1].any() for edges in layers.used_edges(log_weights)]
     return all(
         (can_be_true[hit] or probability == 0) and (can_be_true[miss] or probability == 1)
-        for hit, miss, probability in targets
+        for hit, miss, probability in statements
     )
 
 
-def _newton(layers: Layers, log_weights: list[Floats], targets: list[Target]) -> _Fit:
-    # If the targets can be met, Z never falls below the weight of the lightest state.
+def _newton(layers: Layers, log_weights: list[Floats], statements: list[Statement]) -> _Fit:
+    # If the statements can be met, Z never falls below the weight of the lightest state.
     hopeless = sum(weights[np.isfinite(weights)].min() for weights in log_weights) - 1
-    world = Tilted(layers, log_weights, targets, np.zeros(len(targets)))
+    world = Tilted(layers, log_weights, statements, np.zeros(len(statements)))
     if not np.isfinite(world.errors).all():
         raise TooLarge("a stated probability concerns an event too rare to compute with.")
     for _ in range(MAX_STEPS):

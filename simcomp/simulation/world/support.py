@@ -15,7 +15,7 @@ from scipy.sparse import coo_array, hstack
 from simcomp.core.arrays import Bools, Floats
 from simcomp.simulation.logic.compiler import TooLarge
 from simcomp.simulation.world.layers import Layers
-from simcomp.simulation.world.tilting import Target
+from simcomp.simulation.world.tilting import Statement
 
 MAX_EDGES = 200_000  # the solver takes some ten seconds for these
 PATIENCE = 60  # seconds
@@ -26,16 +26,16 @@ UNDECIDED = (
 
 
 def without_excluded(
-    layers: Layers, log_weights: list[Floats], targets: list[Target]
+    layers: Layers, log_weights: list[Floats], statements: list[Statement]
 ) -> list[Floats]:
-    """The weights, with every edge closed that no distribution which meets the targets can use."""
+    """The weights, with each edge closed that is never taken if the statements are met."""
     used = layers.used_edges(log_weights)
     counts = [int(edges.sum()) for edges in used]
     total = sum(counts)
     if total > MAX_EDGES:
         raise TooLarge(UNDECIDED)
     # An edge's flow is a first part of at most 1, whose sum is maximised, plus the rest.
-    equations = _equations(layers, used, targets)
+    equations = _equations(layers, used, statements)
     solution = linprog(
         np.repeat([-1, 0], total),
         A_eq=hstack([equations, equations]),
@@ -54,16 +54,16 @@ def without_excluded(
     return narrowed
 
 
-def _equations(layers: Layers, used: list[Bools], targets: list[Target]) -> coo_array:
-    """A column for each used edge. A row for each target says that its φ has a mean of 0, and a
+def _equations(layers: Layers, used: list[Bools], statements: list[Statement]) -> coo_array:
+    """A column for each used edge. A row for each statement says that its φ has a mean of 0, and a
     row for each inner node that what flows in flows out."""
     scored = {
-        level: (row, value / np.sqrt(target.probability * (1 - target.probability)))
-        for row, target in enumerate(targets)
-        for level, value in target.values()
+        level: (row, value / np.sqrt(statement.probability * (1 - statement.probability)))
+        for row, statement in enumerate(statements)
+        for level, value in statement.values()
     }
     entries = []  # arrays of rows, columns and coefficients
-    first_edge, first_node = 0, len(targets)
+    first_edge, first_node = 0, len(statements)
     for level, (successor, edges) in enumerate(zip(layers.successors, used, strict=True)):
         values, nodes = edges.nonzero()
         columns = first_edge + np.arange(len(nodes))

@@ -8,7 +8,7 @@ from simcomp.core.arrays import Floats
 from simcomp.simulation.world.layers import Layers
 
 
-class Target(NamedTuple):
+class Statement(NamedTuple):
     """A stated probability, with the layers whose variables are true in its hits and misses."""
 
     hit: int
@@ -26,18 +26,19 @@ class Tilted:
     Attributes:
         log_weights: The edges' weights, with those factors.
         log_z: ln Z, of the weight of all states together.
-        means: The mean of each target's φ.
-        errors: For each target, the log odds that it has now less those that are stated.
+        means: The mean of each statement's φ.
+        errors: For each statement, the log odds that it has now less those that are stated.
         misfit: The length of that vector.
     """
 
     def __init__(
-        self, layers: Layers, base: list[Floats], targets: list[Target], strengths: Floats
+        self, layers: Layers, base: list[Floats], statements: list[Statement], strengths: Floats
     ) -> None:
-        self._layers, self._base, self._targets, self._strengths = layers, base, targets, strengths
+        self._layers, self._base, self._statements = layers, base, statements
+        self._strengths = strengths  # λ
         self.log_weights = list(base)
-        for target, strength in zip(targets, strengths, strict=True):
-            for level, value in target.values():
+        for statement, strength in zip(statements, strengths, strict=True):
+            for level, value in statement.values():
                 self.log_weights[level] = base[level] + [[0], [strength * value]]
         log_choices, self.log_z = layers.choices(self.log_weights)
         self._choices = list(map(np.exp, log_choices))
@@ -46,9 +47,9 @@ class Tilted:
         for successor, choice in zip(layers.successors, self._choices, strict=True):
             self._flows.append(choice * reach)
             reach = np.bincount(successor.ravel(), self._flows[-1].ravel())
-        hits = np.array([self._flows[target.hit][1].sum() for target in targets])
-        misses = np.array([self._flows[target.miss][1].sum() for target in targets])
-        stated = np.array([target.probability for target in targets])
+        hits = np.array([self._flows[statement.hit][1].sum() for statement in statements])
+        misses = np.array([self._flows[statement.miss][1].sum() for statement in statements])
+        stated = np.array([statement.probability for statement in statements])
         self.means = (1 - stated) * hits - stated * misses
         with np.errstate(divide="ignore", invalid="ignore"):
             self.errors = np.log(hits) - np.log(misses) - (np.log(stated) - np.log1p(-stated))
@@ -56,15 +57,15 @@ class Tilted:
 
     def moved(self, step: Floats) -> "Tilted":
         """The same world with `step` added to λ."""
-        return Tilted(self._layers, self._base, self._targets, self._strengths + step)
+        return Tilted(self._layers, self._base, self._statements, self._strengths + step)
 
     def mean_products(self) -> Floats:
-        """The mean of φ_j·φ_k, for each pair of targets j and k."""
-        count = len(self._targets)
+        """The mean of φ_j·φ_k, for each pair of statements j and k."""
+        count = len(self._statements)
         scored = {
             level: (k, value)
-            for k, target in enumerate(self._targets)
-            for level, value in target.values()
+            for k, statement in enumerate(self._statements)
+            for level, value in statement.values()
         }
         squares, with_later = np.zeros(count), np.zeros((count, count))
         # Going up: for each node, the mean of the part of each φ that is scored below it.

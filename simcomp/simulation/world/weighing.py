@@ -13,7 +13,7 @@ from simcomp.simulation.world.laws import Constraint, Factor, Law, Stated
 from simcomp.simulation.world.layers import Layers
 from simcomp.simulation.world.ordering import candidates
 from simcomp.simulation.world.stated import fit
-from simcomp.simulation.world.tilting import Target
+from simcomp.simulation.world.tilting import Statement
 
 BUDGETS = (200_000, 2_000_000)  # nodes; every order is tried cheaply before any is tried at length
 
@@ -39,14 +39,14 @@ def log_weights_of(layers: Layers, laws: list[Law]) -> list[Floats] | None:
     """The weights of each layer's edges; None if the stated probabilities cannot all be met."""
     level = {name: n for n, name in enumerate(layers.variables)}
     log_weights = [np.zeros((2, 1))] * len(level)
-    targets = []
+    statements = []
     for number, law in enumerate(laws):
         levels = [level[indicator.name] for indicator in _indicators(number, law)]
         if isinstance(law, Stated):
-            targets.append(Target(levels[0], levels[1], law.probability))
+            statements.append(Statement(levels[0], levels[1], law.probability))
         elif isinstance(law, Factor) and levels:
             log_weights[levels[0]] = np.log([[1.0], [law.weight]])
-    return fit(layers, log_weights, targets) if targets else log_weights
+    return fit(layers, log_weights, statements) if statements else log_weights
 
 
 class _Indicator(NamedTuple):
