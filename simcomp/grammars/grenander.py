@@ -1,8 +1,6 @@
 """The entropy of each category, and whether it has one."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
@@ -10,60 +8,13 @@ from scipy.sparse.csgraph import connected_components
 
 from simcomp.core.arrays import Bools
 from simcomp.errors import InputError
+from simcomp.grammars.branching import Branching
 from simcomp.grammars.linear import matrix, solve
 from simcomp.grammars.messages import listing
 
 CRITICAL = 1e-9  # a spectral radius this close to 1 counts as 1
 
 Describe = Callable[[list[str]], str]
-
-
-class Rewriting(Protocol):
-    """A rule of any kind of grammar, apart from its words and their order."""
-
-    @property
-    def head(self) -> str:
-        """The category that it rewrites."""
-
-    @property
-    def children(self) -> Sequence[str]:
-        """The categories that it gives."""
-
-    @property
-    def weight(self) -> float:
-        """Its probability, given the head."""
-
-
-def grounded(rules: Sequence[Rewriting]) -> set[str]:
-    """The categories that these rules can rewrite until no category is left."""
-    missing = [0] * len(rules)
-    users = defaultdict(list)
-    for number, rule in enumerate(rules):
-        for child in rule.children:
-            users[child].append(number)
-            missing[number] += 1
-    found = {rule.head for rule, count in zip(rules, missing, strict=True) if not count}
-    agenda = list(found)
-    while agenda:
-        for number in users[agenda.pop()]:
-            missing[number] -= 1
-            if not missing[number] and (head := rules[number].head) not in found:
-                found.add(head)
-                agenda.append(head)
-    return found
-
-
-def reachable(rules: Sequence[Rewriting], start: str) -> set[str]:
-    """The categories that these rules can lead to from `start`, which is one of them."""
-    children = defaultdict[str, set[str]](set)
-    for rule in rules:
-        children[rule.head].update(rule.children)
-    reached, agenda = {start}, [start]
-    while agenda:
-        new = children[agenda.pop()] - reached
-        reached |= new
-        agenda += new
-    return reached
 
 
 def _growing(expected: sparse.csc_array, radius: float) -> Bools:
@@ -96,23 +47,18 @@ def _refuse_growth(names: list[str], expected: sparse.csc_array, describe: Descr
 
 # H = (I − A)⁻¹h,  h(X) = −Σ p ln p over the rules of X,
 # A[X, Y] = the expected number of Ys that one rewriting of X gives          Grenander (1967)
-def grenander(rules: Sequence[Rewriting], describe: Describe = listing) -> dict[str, float]:
+def grenander(rules: Branching, describe: Describe = listing) -> dict[str, float]:
     """The entropy, in nats, of a derivation from each category of normalised rules.
 
     Rules whose derivations need not end are refused; `describe` names the categories at fault.
     """
-    names = list(dict.fromkeys(rule.head for rule in rules))
-    if endless := set(names) - grounded(rules):
+    names, p = rules.names, rules.weight
+    if endless := set(names) - rules.grounded():
         raise InputError(
             f"no derivation from {describe([name for name in names if name in endless])} ever "
             "ends. Add a rule that leaves the recursion."
         )
-    index = {name: number for number, name in enumerate(names)}
-    heads = np.array([index[rule.head] for rule in rules])
-    p = np.array([rule.weight for rule in rules])
-    uses = [(number, index[child]) for number, rule in enumerate(rules) for child in rule.children]
-    user, child = np.array(uses, int).reshape(-1, 2).T
-    expected = matrix(heads[user], child, p[user], len(names))
+    expected = matrix(rules.head[rules.rule], rules.child, p[rules.rule], len(names))
     _refuse_growth(names, expected, describe)
-    entropies = solve(expected, np.bincount(heads, -p * np.log(p)))
+    entropies = solve(expected, np.bincount(rules.head, -p * np.log(p)))
     return dict(zip(names, entropies.tolist(), strict=True))

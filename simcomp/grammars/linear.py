@@ -1,5 +1,6 @@
 """Sums over paths of any length: (I − P)⁻¹ = I + P + P² + …"""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +32,13 @@ def matrix(rows: Any, columns: Any, values: Any, size: int) -> sparse.csc_array:
     result = sparse.csc_array((values, places), shape=(size, size))
     result.eliminate_zeros()
     return result
+
+
+def grouped_by(owners: NDArray[Any], values: NDArray[Any], size: int) -> list[list[int]]:
+    """For each owner from 0 up to `size`, the `values` that stand beside it, in their order."""
+    order = np.argsort(owners, kind="stable")
+    bounds, flat = np.searchsorted(owners[order], range(size + 1)).tolist(), values[order].tolist()
+    return [flat[start:end] for start, end in pairwise(bounds)]
 
 
 def _factorise(paths: sparse.csc_array) -> SuperLU:

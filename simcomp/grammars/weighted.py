@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from simcomp.core.units import Unit, per_nat
-from simcomp.grammars.grenander import Rewriting, reachable
+from simcomp.grammars.branching import Branching
 
 MAX_WEIGHT = 1e300  # so that a category's weights have a sum
 ROUNDING = 1e-9  # a sum of weights this close to 1 is not worth reporting
@@ -23,11 +23,12 @@ class WeightedGrammar(ABC):
         suffix: That of the file which `str(grammar)` gives.
     """
 
-    rules: Sequence[Rewriting]
+    rules: Sequence[Any]
     start: str
     words: list[str]
     rescaled: dict[str, float]
     suffix: ClassVar[str]
+    _branching: Branching  # of the rules
     _entropies: dict[str, float]  # as `grenander` gives them
 
     def entropies(self, unit: Unit = "bits") -> dict[str, float]:
@@ -38,7 +39,7 @@ class WeightedGrammar(ABC):
     @cached_property
     def unreachable(self) -> list[str]:
         """The categories that no derivation from the start symbol uses."""
-        reached = reachable(self.rules, self.start)
+        reached = self._branching.reachable(self.start)
         return [name for name in self._entropies if name not in reached]
 
     @abstractmethod

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from simcomp.core.memory import without_collection
-from simcomp.pcfg import Parser, induce_grammar
-from simcomp.pcfg.induction import DEFAULTS, Parents
+from simcomp.pcfg import Parser
+from simcomp.pcfg.induction import DEFAULTS, Parents, grammar_of
 from simcomp.pcfg.treebank import each_tree
 
 
@@ -26,7 +26,7 @@ def load_treebank(
             `none`, `phrases`, or `tags` as well as phrases.
     """
     paths = [path] if isinstance(path, str | Path) else path
-    grammar = induce_grammar(each_tree(paths), smooth=smooth, parents=parents)
+    grammar = grammar_of(each_tree(paths), smooth, parents)
     parser = Parser(grammar, "+".join(Path(path).resolve().stem for path in paths))
     parser.derived = "treebank"
     return parser

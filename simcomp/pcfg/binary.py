@@ -1,5 +1,7 @@
 """A grammar as arrays of rules with at most two children, weighted in the entropy semiring."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +14,7 @@ from simcomp.grammars.messages import listing
 from simcomp.grammars.semiring import Weights, total_weight, weight_of
 from simcomp.pcfg.grammar import Grammar
 from simcomp.pcfg.lexicon import Lexicon, make_lexicon, word_lists
-from simcomp.pcfg.rules import Rule, Symbol, Word
+from simcomp.pcfg.rules import Body, Rule, Symbol, Word
 
 # A drop is the difference of two entropies, each of which has 16 digits.
 MAX_ENTROPY = 1e9
@@ -20,6 +22,8 @@ MAX_ENTROPY = 1e9
 MAX_EMPTY_SIZE = 10_000
 NEWTON_STEPS = 200  # each gains at least a bit, and most double the digits
 ROUNDING = 1e-15
+
+Pair = tuple[int, int]  # the left and the right child
 
 
 class Binary(NamedTuple):
@@ -49,28 +53,36 @@ def binarise(grammar: Grammar) -> Binary:
         )
     lists = word_lists(grammar.rules, grammar.start)
     lexical, phrasal = _divide(grammar.rules, set(lists))
-    inner = {symbol for rule in phrasal for symbol in rule.body if isinstance(symbol, Word)}
+    bodies = dict.fromkeys([rule.body for rule in phrasal])  # many rules have the same
+    inner = {symbol for body in bodies for symbol in body if isinstance(symbol, Word)}
     categories = sorted(entropies.keys() - lists)
     named: list[Symbol | None] = [None, *categories, *sorted(inner)]
     index = {symbol: number for number, symbol in enumerate(named)}
+    pairs, tails = _split(bodies, index)
     entropy = [0.0, *(entropies[name] for name in categories), *[0.0] * len(inner)]
-    tails: dict[tuple[int, int], int] = {}
-    rows = []
-    for head, body, p in phrasal:
-        tail = index[body[-1]] if len(body) > 1 else 0
-        for symbol in reversed(body[1:-1]):
-            children = index[symbol], tail
-            if children not in tails:
-                tails[children] = len(entropy)
-                rows.append((tails[children], *children, 1.0))
-                entropy.append(entropy[index[symbol]] + entropy[tail])
-            tail = tails[children]
-        rows.append((index[head], index[body[0]] if body else 0, tail, p))
-    table = np.array(rows).reshape(-1, 4).T
-    heads, lefts, rights = table[:3].astype(np.int64)
+    for left, right in tails:
+        entropy.append(entropy[left] + entropy[right])
+    heads = np.array([index[rule.head] for rule in phrasal] + list(tails.values()), np.int64)
+    children = chain.from_iterable([pairs[rule.body] for rule in phrasal] + list(tails))
+    lefts, rights = np.fromiter(children, np.int64).reshape(-1, 2).T
+    weights = weight_of(np.array([rule.weight for rule in phrasal] + [1.0] * len(tails)))
     lexicon = make_lexicon(lexical, grammar.words, lists, named)
     total, start = total_weight(np.array(entropy)), index[grammar.start]
-    return Binary(heads, lefts, rights, weight_of(table[3]), lexicon, total, named, start)
+    return Binary(heads, lefts, rights, weights, lexicon, total, named, start)
+
+
+def _split(
+    bodies: Iterable[Body], index: dict[Symbol | None, int]
+) -> tuple[dict[Body, Pair], dict[Pair, int]]:
+    """The two children that stand for each body, and the number of each tail, by its children."""
+    pairs: dict[Body, Pair] = {}
+    tails: dict[Pair, int] = {}
+    for body in bodies:
+        tail = index[body[-1]] if len(body) > 1 else 0
+        for symbol in reversed(body[1:-1]):
+            tail = tails.setdefault((index[symbol], tail), len(index) + len(tails))
+        pairs[body] = index[body[0]] if body else 0, tail
+    return pairs, tails
 
 
 def _divide(rules: list[Rule], lists: set[str]) -> tuple[list[Rule], list[Rule]]:

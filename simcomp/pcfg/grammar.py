@@ -3,41 +3,57 @@
 import math
 from collections.abc import Iterable
 
+from simcomp.core.memory import without_collection
 from simcomp.errors import InputError, nearest
 from simcomp.grammars.grenander import grenander
 from simcomp.grammars.messages import listing
 from simcomp.grammars.weighted import MAX_WEIGHT, WeightedGrammar, off_scale
-from simcomp.pcfg.rules import Rule, Word, by_head
+from simcomp.pcfg.rules import Rule, branching_of, by_head
 
 # Each is over twice what a million tokens of trees give, with parents on the tags too.
 MAX_RULES = 500_000
 MAX_CATEGORIES = 20_000
 
 
-def _refuse_malformed(rules: list[Rule]) -> None:
+def _refuse_malformed(rules: list[Rule], groups: dict[str, list[Rule]]) -> None:
     if not rules:
         raise InputError("no rules. Write one on each line, such as S -> NP VP [1.0].")
-    if len(rules) > MAX_RULES or len({rule.head for rule in rules}) > MAX_CATEGORIES:
+    if len(rules) > MAX_RULES or len(groups) > MAX_CATEGORIES:
         raise InputError(
             f"the limit is {MAX_RULES:,} rules and {MAX_CATEGORIES:,} categories. Prune some."
         )
-    seen = set()
+    for own in groups.values():
+        bodies = set()
+        for rule in own:
+            if not 0 <= rule.weight < MAX_WEIGHT:
+                raise InputError(f"{rule} needs a weight that is finite and not negative.")
+            if rule.body in bodies:
+                raise InputError(f"{rule} is given twice. Keep one, with the sum of the weights.")
+            bodies.add(rule.body)
+
+
+def _normalised(rules: list[Rule], totals: dict[str, float]) -> list[Rule]:
+    """The rules that have any weight, divided by the total of their category."""
+    kept = []
     for rule in rules:
-        if not 0 <= rule.weight < MAX_WEIGHT:
-            raise InputError(f"{rule} needs a weight that is finite and not negative.")
-        if (rule.head, rule.body) in seen:
-            raise InputError(f"{rule} is given twice. Keep one, with the sum of the weights.")
-        seen.add((rule.head, rule.body))
+        head, body, weight = rule
+        if weight == 0:
+            continue
+        p = weight / totals[head]
+        if p == 0:
+            raise InputError(f"{rule} is too unlikely for floating point. Give it more.")
+        kept.append(rule if p == weight else Rule(head, body, p))
+    return kept
 
 
-def _refuse_undefined(rules: list[Rule], start: str) -> None:
-    defined = {rule.head for rule in rules}
+def _refuse_undefined(rules: list[Rule], start: str, undefined: list[str]) -> None:
+    defined = {rule.head for rule in rules if rule.weight}
     if start not in defined:
         raise InputError(f"the start symbol {start} has no rules.{nearest(start, defined)}")
-    users = {s: rule for rule in rules for s in rule.body if isinstance(s, str)}
-    if undefined := [name for name in users if name not in defined]:
+    if undefined:
+        user = next(rule for rule in rules if rule.weight and undefined[0] in rule.body)
         raise InputError(
-            f"no rules with any weight define {listing(undefined)}, as in {users[undefined[0]]}. "
+            f"no rules with any weight define {listing(undefined)}, as in {user}. "
             f"Add rules, or put a word in quotes.{nearest(undefined[0], defined)}"
         )
 
@@ -53,19 +69,19 @@ class Grammar(WeightedGrammar):
     rules: list[Rule]
     suffix = ".pcfg"
 
+    @without_collection()
     def __init__(self, rules: Iterable[Rule], start: str | None = None) -> None:
         given = list(rules)
-        _refuse_malformed(given)
+        groups = by_head(given)
+        _refuse_malformed(given, groups)
         self.start = start or given[0].head
-        given = [rule for rule in given if rule.weight > 0]
-        _refuse_undefined(given, self.start)
-        totals = {head: math.fsum(r.weight for r in own) for head, own in by_head(given).items()}
-        self.rescaled = off_scale(totals)
-        self.rules = [Rule(head, body, weight / totals[head]) for head, body, weight in given]
-        if vanished := [given[n] for n, rule in enumerate(self.rules) if rule.weight == 0]:
-            raise InputError(f"{vanished[0]} is too unlikely for floating point. Give it more.")
-        self.words = sorted({s.text for rule in given for s in rule.body if isinstance(s, Word)})
-        self._entropies = grenander(self.rules)
+        totals = {head: math.fsum([rule.weight for rule in own]) for head, own in groups.items()}
+        self.rescaled = off_scale({head: total for head, total in totals.items() if total})
+        self.rules = _normalised(given, totals)
+        self._branching = branching_of(self.rules)
+        _refuse_undefined(given, self.start, self._branching.undefined)
+        self.words = sorted(word.text for word in self._branching.others)
+        self._entropies = grenander(self._branching)
 
     def __str__(self) -> str:
         """The grammar in NLTK's notation, which `parse_grammar` reads back."""

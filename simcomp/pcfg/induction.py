@@ -5,35 +5,45 @@ from collections.abc import Iterable
 from typing import Any, Literal, get_args
 
 from simcomp.core.defaults import defaults
+from simcomp.core.memory import without_collection
 from simcomp.errors import InputError
 from simcomp.pcfg.grammar import Grammar
 from simcomp.pcfg.rules import Rule, Word
 from simcomp.pcfg.smoothing import Counts, Leaves, markovise, new_counts, open_lexicon
+from simcomp.pcfg.treebank import Node, from_nltk
 
 Parents = Literal["none", "phrases", "tags"]
 DEFAULTS = defaults("treebank")
 
 
-def _count(trees: Iterable[Any], parents: Parents) -> tuple[str | None, Counts, Leaves]:
+def _count(trees: Iterable[Node], parents: Parents) -> tuple[str | None, Counts, Leaves]:
     """The root, and how often each phrase has each list of children, and each tag each word."""
     root, phrases = None, new_counts()
     leaves: Leaves = Counter()
+    tagged: list[tuple[str, str, str]] = []  # the leaves of one tree
+    mark_phrases, mark_tags = parents != "none", parents == "tags"
 
-    def visit(node: Any, parent: str | None) -> str:
-        category = label = node.label()
-        is_tag = isinstance(node[0], str)
-        if parent and (parents == "tags" or (parents == "phrases" and not is_tag)):
-            category = f"{label}^{parent}"
-        if is_tag:
-            leaves[category, label, node[0]] += 1
+    def visit(category: str, label: str, children: list[Node]) -> None:
+        rules = phrases[category]  # before its children's, so that the root's come first
+        body = []
+        for child, below in children:
+            if isinstance(below, str):
+                marked = f"{child}^{label}" if mark_tags else child
+                tagged.append((marked, child, below))
+            else:
+                marked = f"{child}^{label}" if mark_phrases else child
+                visit(marked, child, below)
+            body.append(marked)
+        rules[tuple(body)] += 1
+
+    for label, below in trees:
+        root = root or label
+        if isinstance(below, str):
+            tagged.append((label, label, below))
         else:
-            rules = phrases[category]  # before its children's, so that the root's come first
-            rules[tuple([visit(child, label) for child in node])] += 1
-        return category
-
-    for tree in trees:
-        top = visit(tree, None)
-        root = root or top
+            visit(label, label, below)
+        leaves.update(tagged)
+        tagged.clear()
     return root, phrases, leaves
 
 
@@ -52,6 +62,12 @@ def induce_grammar(
         parents: Which categories are told apart by their parent's, as NP^S is from NP^VP:
             `none`, `phrases`, or `tags` as well as phrases.
     """
+    return grammar_of(map(from_nltk, trees), smooth, parents)
+
+
+@without_collection()
+def grammar_of(trees: Iterable[Node], smooth: bool, parents: Parents) -> Grammar:
+    """`induce_grammar` for the trees that `each_tree` gives."""
     if parents not in get_args(Parents):
         raise InputError(f"parents={parents}: it should be 'none', 'phrases' or 'tags'.")
     if not isinstance(smooth, bool):

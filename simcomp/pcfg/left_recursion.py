@@ -5,10 +5,9 @@ from itertools import count
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from simcomp.grammars.grenander import grounded
 from simcomp.grammars.linear import matrix
 from simcomp.pcfg.grammar import Grammar
-from simcomp.pcfg.rules import Rule, Word, by_head
+from simcomp.pcfg.rules import Rule, Word, branching_of, by_head
 
 
 # With q = Σ r over the rules A → Aα [r]:
@@ -35,7 +34,7 @@ def remove_left_recursion(grammar: Grammar) -> Grammar:
 def left_recursive(grammar: Grammar) -> list[str]:
     """The categories that can start with themselves, at any depth and behind empty sisters."""
     wordless = [r for r in grammar.rules if not any(isinstance(s, Word) for s in r.body)]
-    nullable = grounded(wordless)
+    nullable = branching_of(wordless).grounded()
     index = {name: number for number, name in enumerate(grammar.entropies())}
     edges = []
     for head, body, _ in grammar.rules:

@@ -1,9 +1,10 @@
 """Rules, and the symbols they are made of."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from simcomp.grammars.branching import Branching
 from simcomp.grammars.mcfg.productions import Production, context_free
 
 
@@ -19,19 +20,15 @@ class Word(NamedTuple):
 
 
 Symbol = str | Word
+Body = tuple[Symbol, ...]
 
 
 class Rule(NamedTuple):
     """A context-free rule: the category `head` becomes the symbols of `body`."""
 
     head: str
-    body: tuple[Symbol, ...]
+    body: Body
     weight: float
-
-    @property
-    def children(self) -> list[str]:
-        """The categories of the body, without its words."""
-        return [symbol for symbol in self.body if isinstance(symbol, str)]
 
     def __str__(self) -> str:
         return " ".join([self.head, "->", *map(str, self.body), f"[{self.weight!r}]"])
@@ -43,6 +40,12 @@ def by_head(rules: Iterable[Rule]) -> dict[str, list[Rule]]:
     for rule in rules:
         groups[rule.head].append(rule)
     return dict(groups)
+
+
+def branching_of(rules: Sequence[Rule]) -> Branching:
+    """Which categories these rules lead to."""
+    heads, bodies = [rule.head for rule in rules], [rule.body for rule in rules]
+    return Branching(heads, bodies, [rule.weight for rule in rules])
 
 
 def as_productions(rules: Iterable[Rule]) -> list[Production]:

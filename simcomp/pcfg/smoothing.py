@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 
 from simcomp.grammars.tokens import UNKNOWN
-from simcomp.pcfg.rules import Symbol, Word
+from simcomp.pcfg.rules import Body, Word
 from simcomp.pcfg.unknown import word_class
 
 RARE = 2  # a word seen this often or less is evidence about unseen words
 SMOOTHING = 0.5  # the count that a context or a rare word shares out among what it has not had
 
-Counts = defaultdict[str, defaultdict[tuple[Symbol, ...], float]]  # head, then body
+Counts = defaultdict[str, defaultdict[Body, float]]  # head, then body
 Leaves = Counter[tuple[str, str, str]]  # a category such as NN^NP, its plain tag NN, and a word
 
 

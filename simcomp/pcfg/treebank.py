@@ -1,10 +1,11 @@
 """Trees in the Penn Treebank's format."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from simcomp.core.files import read_text
 from simcomp.errors import InputError
@@ -16,27 +17,18 @@ SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".penn", ".parse", ".psd")  # rea
 
 # Penn's header, a line after # (which is also a tag), and CorpusSearch's comments.
 COMMENT = re.compile(r"^[ \t]*(?:\*x\*.*|#(?!\s*#?\)).*|/~?\*[^/]*\*~?/)", re.MULTILINE)
-TAG = r"[^\s()]+(?:(?<=\\)[()][^\s()]*)*"  # it may hold a bracket after a backslash
-WORD = r"[^\s()][^ \t\n()]*(?:(?<=\\)[()][^ \t\n()]*)*"  # and this a thin or no-break space too
-# A whole leaf such as "(NN rain)", the opening of a phrase, its closing, or a stray word.
-TOKEN = re.compile(rf"\(\s*(?:({TAG})\s+({WORD})\s*\)|([^\s()]*))|(\))|[^\s()]+")
+# A leaf such as "(NN rain)", or a phrase's opening such as "(NP "; a closing; or a stray word.
+# A bracket after a backslash belongs to its word.
+TOKEN = re.compile(r"\([^()]*+(?:(?<=\\)[()][^()]*+)*+\)?|\)|[^\s()]+")
+SPACE = re.compile(r"[ \t\n]")  # but a word may hold a thin or no-break space
 TRACE = re.compile(r"\*(?:[A-Za-z?]+\*(?:-\d+)?|-\d+)")  # *pro*, *T*-1, *-2
 NO_TEXT = ("-NONE-", "CODE", "METADATA")
 MALFORMED = "a node needs a label, then either one word or other nodes"
 
-
-class Node(list[Any]):
-    """As much of an NLTK tree as a grammar needs: a label, and other nodes or one word."""
-
-    __slots__ = ("_label",)
-
-    def __init__(self, label: str, children: list[Any]) -> None:
-        self._label = label
-        self += children
-
-    def label(self) -> str:
-        """The node's category."""
-        return self._label
+# A category with its children, or a tag with its word. NLTK's trees take far longer to make.
+Node = tuple[str, "list[Node] | str"]
+Kind = Literal["leaf", "silent", "opening", "closing", "empty", "stray", "malformed"]
+Meaning = tuple[Kind, Any]  # of a token: with a leaf's Node, a phrase's label, or a stray text
 
 
 @cache
@@ -57,47 +49,63 @@ def _is_spoken(tag: str, word: str, historical: bool) -> bool:
     return not (historical and (tag == "ID" or (word in ("*", "0") and tag != "NUM")))
 
 
-def _trees(path: Path, make: Callable[[str, list[Any]], Any]) -> Iterator[Any]:
-    """A node is made when it closes, unless nothing spoken is left in it."""
+def _meaning(token: str, historical: bool) -> Meaning:
+    if token == ")":
+        return "closing", token
+    if not token.startswith("("):
+        return "stray", token
+    inside = token[1:].rstrip()
+    is_closed = inside.endswith(")")
+    label, *words = inside.removesuffix(")").strip().split(maxsplit=1) or [""]
+    if not words:
+        return "empty" if is_closed else "opening", label
+    if not is_closed or SPACE.search(words[0]):
+        return "malformed", None
+    if not _is_spoken(label, words[0], historical):
+        return "silent", None
+    return "leaf", (_category(label), _plain(words[0]))
+
+
+def _trees(path: Path, meanings: Mapping[bool, Callable[[str], Meaning]]) -> Iterator[Node]:
+    """A phrase is made when it closes, unless nothing spoken is left in it."""
     text = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), read_text(path))
     historical = path.suffix.lower() == ".psd" or "(ID " in text
-    above: list[tuple[str, list[Any]]] = []  # each open node's label, and the sisters before it
-    nodes: list[Any] = []
-    start, just_opened = 0, False
+    above: list[tuple[str, list[Node]]] = []  # each open phrase's label, and the sisters before it
+    nodes: list[Node] = []
+    first = 0  # the number of the tree's first token
 
     def fault(message: str) -> InputError:
+        start = next(islice(TOKEN.finditer(text), first, None)).start()
         line = text.count("\n", 0, start) + 1
         return InputError(f"{path}, line {line}: {message}. Check the brackets.")
 
-    for token in TOKEN.finditer(text):
-        tag, word, opening, closing = token.groups()
+    for number, (kind, value) in enumerate(map(meanings[historical], TOKEN.findall(text))):
         if not above:
-            start = token.start()
-        if word:
-            if _is_spoken(tag, word, historical):
-                nodes.append(make(_category(tag), [word if word.isalnum() else _plain(word)]))
-        elif opening is not None:
+            first = number
+        if kind == "leaf":
+            nodes.append(value)
+        elif kind == "opening":
             if len(above) == MAX_DEPTH:
                 raise fault(f"this tree is nested over {MAX_DEPTH} deep, which is the limit")
-            above.append((opening, nodes))
+            above.append((value, nodes))
             nodes = []
-        elif not above:
-            raise fault(f"'{token[0][:40]}' stands outside any tree")
-        elif closing:
+        elif kind == "closing" and above:
             children = nodes
             label, nodes = above.pop()
-            if not label and above and children:
-                raise fault(MALFORMED)
-            if just_opened and (label not in ROOTS or len(above) > 1):  # (()) is a failed parse
+            if children and above and not label:
                 raise fault(MALFORMED)
             if children and label not in NO_TEXT:
-                nodes.append(make(_category(label), children))
-        else:
+                nodes.append((_category(label), children))
+        elif kind == "empty":  # a parser that fails writes (())
+            if value not in ROOTS or len(above) > 1:
+                raise fault(MALFORMED)
+        elif kind in ("closing", "stray") and not above:
+            raise fault(f"'{value[:40]}' stands outside any tree")
+        elif kind != "silent":
             raise fault(MALFORMED)
-        just_opened = opening is not None
-        if nodes and not above:
-            top = nodes.pop()
-            yield make(ROOT, list(top) if top.label() in ROOTS else [top])
+        if not above and nodes:
+            label, below = top = nodes.pop()
+            yield ROOT, below if label in ROOTS else [top]
     if above:
         raise fault("this tree is not closed")
 
@@ -112,17 +120,14 @@ def _files(path: Path) -> list[Path]:
     return files
 
 
-def each_tree(
-    paths: Iterable[str | Path], make: Callable[[str, list[Any]], Any] = Node
-) -> Iterator[Any]:
-    """The trees of files or folders, one at a time and as `read_trees` cleans them.
-
-    `make` builds a node from its label and its children.
-    """
+def each_tree(paths: Iterable[str | Path]) -> Iterator[Node]:
+    """The trees of files or folders, one at a time and as `read_trees` cleans them."""
+    # Most tokens occur again, in any of the files.
+    meanings = {flag: cache(partial(_meaning, historical=flag)) for flag in (False, True)}
     for path in paths:
         tree = None
         for file in _files(Path(path).expanduser()):
-            for tree in _trees(file, make):
+            for tree in _trees(file, meanings):
                 yield tree
         if tree is None:
             example = "(S (NP (NN rain)) (VP (VBD fell)))"
@@ -137,4 +142,13 @@ def read_trees(path: str | Path) -> list[Any]:
     """
     from nltk import Tree  # takes a second to load
 
-    return list(each_tree([path], Tree))
+    def as_nltk(node: Node) -> Any:
+        label, below = node
+        return Tree(label, [below] if isinstance(below, str) else list(map(as_nltk, below)))
+
+    return list(map(as_nltk, each_tree([path])))
+
+
+def from_nltk(tree: Any) -> Node:
+    """The same tree as a `Node`."""
+    return tree.label(), tree[0] if isinstance(tree[0], str) else list(map(from_nltk, tree))

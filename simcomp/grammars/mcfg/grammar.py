@@ -4,7 +4,13 @@ from collections import Counter
 
 from simcomp.errors import InputError, nearest
 from simcomp.grammars.grenander import grenander
-from simcomp.grammars.mcfg.productions import Production, Productions, totals, with_probabilities
+from simcomp.grammars.mcfg.productions import (
+    Production,
+    Productions,
+    branching_of,
+    totals,
+    with_probabilities,
+)
 from simcomp.grammars.messages import at_lines, listing, place
 from simcomp.grammars.weighted import MAX_WEIGHT, WeightedGrammar, off_scale
 
@@ -102,8 +108,9 @@ class MCFG(WeightedGrammar):
                 f"{where}: {vanished[0]} is too unlikely for floating point. Raise it."
             )
         self.words = sorted({word for rule in rules for word in rule.words})
+        self._branching = branching_of(self.rules)
         try:
-            self._entropies = grenander(self.rules, self.describe)
+            self._entropies = grenander(self._branching, self.describe)
         except InputError as error:
             raise InputError(f"{self.source}: {error}") from None
 

@@ -10,17 +10,12 @@ from heapq import heapify, heappop, heappush
 import numpy as np
 
 from simcomp.core.arrays import Floats
+from simcomp.grammars.linear import grouped_by
 from simcomp.grammars.mcfg.forest import Forest
 from simcomp.grammars.mcfg.normal import HELPER
 
 Choice = tuple[float, int, int, int]  # the cost, an edge, and the ranks of its children's choices
 Ranked = tuple[int, int]  # a node, and the rank of one of its derivations, from 0
-
-
-def _by_node(nodes: np.ndarray, edges: np.ndarray, size: int) -> list[list[int]]:
-    order = np.argsort(nodes, kind="stable")
-    bounds, flat = np.searchsorted(nodes[order], range(size + 1)).tolist(), edges[order].tolist()
-    return [flat[bounds[node] : bounds[node + 1]] for node in range(size)]
 
 
 class Ranking:
@@ -30,11 +25,11 @@ class Ranking:
         size, edges = len(forest.nodes), np.arange(len(costs))
         self._head, self._left, self._right, self._origin = (own.tolist() for own in forest[1:])
         self._costs: list[float] = costs.tolist()
-        self._edges = _by_node(forest.head, edges, size)
+        self._edges = grouped_by(forest.head, edges, size)
         self._found: list[list[Choice]] = [[] for _ in range(size)]
         self._candidates: dict[int, list[Choice]] = {}
         self._exhausted = {0}
-        self._find_cheapest(_by_node(np.r_[forest.left, forest.right], np.r_[edges, edges], size))
+        self._find_cheapest(grouped_by(np.r_[forest.left, forest.right], np.r_[edges, edges], size))
 
     def _choice(self, edge: int, i: int, j: int) -> Choice:
         left, right = self._found[self._left[edge]][i], self._found[self._right[edge]][j]

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from simcomp.grammars.grenander import grounded, reachable
+from simcomp.grammars.branching import Branching
 
 # A word is written in the first pair that it does not hold.
 QUOTES = [('"', '"'), ("'", "'"), ("“", "”"), ("‘", "’")]
@@ -107,11 +107,17 @@ def with_probabilities(rules: Sequence[Production]) -> list[Production]:
     return [rule._replace(weight=rule.weight / total[rule.head]) for rule in rules]
 
 
+def branching_of(rules: Sequence[Production]) -> Branching:
+    """Which categories these productions lead to."""
+    heads, bodies = [rule.head for rule in rules], [rule.children for rule in rules]
+    return Branching(heads, bodies, [rule.weight for rule in rules])
+
+
 def useful(rules: Sequence[Production], start: str) -> list[Production]:
     """The productions that take part in some complete derivation from `start`."""
-    ending = grounded(rules)
+    ending = branching_of(rules).grounded()
     rules = [rule for rule in rules if ending.issuperset(rule.children)]
-    reached = reachable(rules, start)
+    reached = branching_of(rules).reachable(start)
     return [rule for rule in rules if rule.head in reached]
 
 
