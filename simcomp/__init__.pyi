@@ -13,7 +13,7 @@ from .interface.lm import load_lm as load_lm
 from .interface.regression import regress_runs as regress_runs
 from .interface.runs import load as load
 from .interface.runs import train as train
-from .interface.tracking import log_tables as log_tables
 from .interface.treebanks import load_treebank as load_treebank
 from .runs.run import Run as Run
 from .runs.sweep import Sweep as Sweep
+from .runs.tracking import log_tables as log_tables

@@ -28,15 +28,14 @@ def deliver(
     Each table that has rows becomes NAME.csv, and each text a file of its name. The `facts` go to
     summary.json. Given the command's `config`, the tables are logged as its `wandb` group says.
     """
+    tables = {name: table for name, table in tables.items() if len(table)}
     with holding(folder), delivering(folder, {"command": command, "unit": unit, **facts}) as stage:
         for name, text in (texts or {}).items():
             write_text(text, stage / name)
         for name, table in tables.items():
-            if len(table):
-                write_table(table, stage / f"{name}.csv")
+            write_table(table, stage / f"{name}.csv")
         page.write(stage / REPORT)
     page.echo()
     say(f"\nResults: {folder / REPORT}")
     if config:
-        with_rows = {name: table for name, table in tables.items() if len(table)}
-        simcomp.log_tables(folder, command, with_rows, config, **config["wandb"])
+        simcomp.log_tables(folder, command, tables, config, **config["wandb"])

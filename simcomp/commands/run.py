@@ -11,7 +11,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 import simcomp
 from simcomp.errors import InputError
-from simcomp.interface.jobs import current_job, jobs_of, reserve
+from simcomp.interface.jobs import Job, complete, converged_runs, current_job, jobs_of, reserve
 
 
 class ReserveFolders(Callback):
@@ -32,23 +32,31 @@ class ReserveFolders(Callback):
 def main(config: dict[str, Any], folder: Path) -> None:
     """A run shows its tables. A job of a sweep prints one line."""
     job = current_job(config, folder)
-    model = simcomp.train(job)
+    results = complete(job)
 
-    # These are slow to load, so they come after the folder is claimed.
+    from simcomp.report.display import say  # slow to load, so only after the folder is claimed
+
+    if results:
+        _show(job, results.tables, results.summary)
+    elif job.resumes_sweep:
+        say(f"{job.folder}: finished. Runs that converged: {converged_runs(job.folder)}.")
+    else:  # it was finished before, perhaps by an earlier release
+        run: Any = simcomp.load(job.folder)
+        names = [] if job.launch else run.tables
+        _show(job, {name: run.table(name) for name in names}, run.summary)
+
+
+def _show(job: Job, tables: dict[str, Any], summary: dict[str, Any]) -> None:
     from simcomp.report.comprehension import share
     from simcomp.report.display import say
     from simcomp.report.run_report import run_summary
 
-    if isinstance(model, simcomp.Sweep):
-        say(f"{job.folder}: finished. Runs that converged: {len(model.runs)}.")
-    elif job.launch:
-        state = "converged" if model.summary["converged"] else "did NOT converge"
-        if model.summary["stopped"] == "flat":
+    if job.launch:
+        state = "converged" if summary["converged"] else "did NOT converge"
+        if summary["stopped"] == "flat":
             state += ": training went flat"
-        understood = share(model.summary["understood"])
+        understood = share(summary["understood"])
         say(f"{job.folder} {job.label}: {state}, {understood} of the sentences understood")
     else:
-        names = {"words", "sentences", "regression", "systematicity"}
-        tables = {name: model.table(name) for name in names.intersection(model.tables)}
-        run_summary(tables, model.summary).echo()
+        run_summary(tables, summary).echo()
         say(f"\nResults: {job.folder / 'report.html'}")

@@ -64,7 +64,8 @@ class Model:
         in_texts, as_read = given.in_texts(context)
         values = _by_word(self.measure(in_texts), columns)
         for measure in self.measures:
-            values[measure.name] *= measure.scale(unit)
+            if (scale := measure.scale(unit)) != 1:
+                values[measure.name] *= scale
         values.index = as_read[values.index]
         row = words.pop("sentence_id").to_numpy() - 1
         table = words.join(values).assign(unit=unit, sentence_id=row + 1)

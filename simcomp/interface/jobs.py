@@ -1,7 +1,8 @@
-"""The runs that a composed config asks for."""
+"""The runs that a composed config asks for, for `simcomp.train` and the command alike."""
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hydra.core.config_loader import ConfigLoader
 from hydra.core.hydra_config import HydraConfig
@@ -10,9 +11,15 @@ from omegaconf import DictConfig
 
 from simcomp.errors import InputError
 from simcomp.interface.composition import STAMP, Config, as_current, expand, plain
-from simcomp.runs.job import Job, reserve
+from simcomp.runs.folder import find_folders, trouble
+from simcomp.runs.job import Job, carry_out, reserve
+from simcomp.runs.parallel import resume_sweep
+from simcomp.runs.summary import read_summary
 
-__all__ = ["current_job", "jobs_of", "reserve"]
+if TYPE_CHECKING:  # this loads torch
+    from simcomp.runs.results import Results
+
+__all__ = ["Job", "complete", "converged_runs", "current_job", "jobs_of", "reserve"]
 
 
 def current_job(config: Config, folder: Path) -> Job:
@@ -40,6 +47,20 @@ def jobs_of(composed: DictConfig, loader: ConfigLoader) -> list[Job]:
             folder = Path(own.hydra.sweep.dir, str(own.hydra.sweep.subdir)).absolute()
             jobs.append(current_job(plain(own), folder))
     return jobs
+
+
+def complete(job: Job) -> "Results | None":
+    """Do what is left of a job. If that was to train one run, it gives that run's results."""
+    if job.resumes_sweep:
+        resume_sweep(job)
+        return None
+    return carry_out(job)
+
+
+def converged_runs(sweep: Path) -> int:
+    """How many of the runs in a sweep's folder have converged."""
+    finished = (folder for folder in find_folders(sweep) if not trouble(folder))
+    return sum(read_summary(folder).get("converged", False) for folder in finished)
 
 
 def _changes_to_wandb(config: Config) -> Config:

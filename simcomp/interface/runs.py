@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Any
 from simcomp.core.arguments import literal
 from simcomp.errors import InputError
 from simcomp.interface.composition import compose, explained
-from simcomp.interface.jobs import jobs_of
+from simcomp.interface.jobs import complete, jobs_of
 from simcomp.interface.keywords import as_arguments
-from simcomp.runs.folder import find_folders
-from simcomp.runs.job import Job, carry_out, reserve
-from simcomp.runs.names import CONFIG
+from simcomp.runs.folder import holds_runs
+from simcomp.runs.job import reserve
 from simcomp.runs.parallel import carry_out_all
 
 if TYPE_CHECKING:  # these load torch, which a run waits with until it has claimed its folder
@@ -22,7 +21,7 @@ if TYPE_CHECKING:  # these load torch, which a run waits with until it has claim
 Place = str | os.PathLike[str]
 
 
-def train(*overrides: str | Job, folder: Place | None = None, **settings: Any) -> "Run | Sweep":
+def train(*overrides: str, folder: Place | None = None, **settings: Any) -> "Run | Sweep":
     """Do what `python -m simcomp.run` does, and give the result as `load` does.
 
     Args:
@@ -32,24 +31,24 @@ def train(*overrides: str | Job, folder: Place | None = None, **settings: Any) -
             A world or a language may be its text or its file, and a model its class. A list or a
             range is swept, on all cores: `seed=range(4)`.
     """
-    if overrides and isinstance(job := overrides[0], Job):  # the command has composed it
-        return _train_one(job)
-    arguments = as_arguments(overrides, settings)  # type: ignore[arg-type]
+    arguments = as_arguments(overrides, settings)
     if folder is not None:
         place = literal(str(Path(folder).expanduser()))
         arguments += [f"hydra.run.dir={place}", f"hydra.sweep.dir={place}"]
     with explained():
         composed, loader = compose("run", arguments)
         jobs = jobs_of(composed, loader)
-    if not jobs[0].launch:
-        return _train_one(jobs[0])
+    first = jobs[0]
+    if not first.launch:
+        complete(first)
+        return load(first.folder)
     launcher = composed.hydra.launcher
     if "submitit" in launcher["_target_"]:
         raise InputError("Python sweeps on this machine. For a cluster, use the command.")
     reserve(jobs)
     carry_out_all(jobs, launcher.get("n_jobs", 1))
     sweep = load([job.folder for job in jobs])
-    sweep.name = jobs[0].folder.parent.name
+    sweep.name = first.folder.parent.name
     return sweep
 
 
@@ -67,17 +66,4 @@ def load(path: Place | Sequence[Place]) -> "Run | Sweep":
     if not isinstance(path, str | os.PathLike):
         return Sweep([Path(place) for place in path])
     folder = Path(path).expanduser().absolute()
-    return Sweep([folder]) if _holds_runs(folder) else Run(StoredRun(folder))
-
-
-def _holds_runs(folder: Path) -> bool:
-    return not (folder / CONFIG).exists() and find_folders(folder) not in ([], [folder])
-
-
-def _train_one(job: Job) -> "Run | Sweep":
-    if job.resumes and _holds_runs(job.folder):
-        begun = [place for place in find_folders(job.folder) if (place / CONFIG).exists()]
-        carry_out_all([Job(job.config, place, launch="resumed") for place in begun], workers=-1)
-    else:
-        carry_out(job)
-    return load(job.folder)
+    return Sweep([folder]) if holds_runs(folder) else Run(StoredRun(folder))

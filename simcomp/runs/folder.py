@@ -19,6 +19,11 @@ def find_folders(root: Path) -> list[Path]:
     return found
 
 
+def holds_runs(folder: Path) -> bool:
+    """Whether `folder` is no run itself but has runs below it, as that of a sweep does."""
+    return not (folder / CONFIG).exists() and find_folders(folder) not in ([], [folder])
+
+
 def trouble(folder: Path) -> str:
     """Why a folder has no results; empty if it has."""
     if (folder / SUMMARY).exists():

@@ -5,6 +5,7 @@ import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from simcomp.errors import InputError
 from simcomp.runs.claim import REMEDY, refuse_to_overwrite
@@ -18,15 +19,16 @@ from simcomp.runs.config import (
     store_config,
 )
 from simcomp.runs.delivery import holding
-from simcomp.runs.folder import trouble
-from simcomp.runs.names import CONFIG, DYNAMICS, FAILED, INPUTS, SUMMARY, WEIGHTS
+from simcomp.runs.folder import holds_runs, trouble
+from simcomp.runs.names import CONFIG, DYNAMICS, FAILED, INPUTS, SUMMARY, VECTORS, WEIGHTS
 from simcomp.runs.settings import RunSettings
 from simcomp.runs.wandb_session import warm_up
 
-OUTPUTS = (
-    *(f"{name}.csv" for name in ("words", "regression", "sentences", "vectors", "curve")),
-    *("beliefs.csv", "systematicity.csv", CONFIG, WEIGHTS, DYNAMICS),
-)
+if TYPE_CHECKING:  # this loads torch, which a run waits with until it has claimed its folder
+    from simcomp.runs.results import Results
+
+TABLES = ("words", "sentences", "regression", "curve", "beliefs", "systematicity")
+OUTPUTS = (*(f"{name}.csv" for name in TABLES), VECTORS, CONFIG, WEIGHTS, DYNAMICS)
 LAUNCH = ".launch"  # in a folder claimed for a job of a sweep: which launch that was
 
 
@@ -51,6 +53,11 @@ class Job:
         """Whether it goes on with the settings that its folder has."""
         return bool(self.config.get("resume"))
 
+    @property
+    def resumes_sweep(self) -> bool:
+        """Whether it goes on with a folder of runs, and so stands for a job in each."""
+        return self.resumes and holds_runs(self.folder)
+
 
 def reserve(jobs: list[Job]) -> None:
     """Give each job of a sweep its folder, with its settings and inputs, before any job starts.
@@ -72,9 +79,10 @@ def reserve(jobs: list[Job]) -> None:
             continue  # the job itself will fail with this error, and the others go on
 
 
-def carry_out(job: Job) -> None:
+def carry_out(job: Job) -> "Results | None":
     """Train, measure and log, as far as that is not yet done.
 
+    It gives the results that it wrote, or None if the folder had them already.
     A new run whose input is refused before it has trained leaves nothing behind.
     """
     folder = job.folder
@@ -86,9 +94,12 @@ def carry_out(job: Job) -> None:
             _claim(job)
         config = runnable_config(folder)
         config["wandb"] |= job.config["wandb"]
-        config["reuse"] = config["reuse"] is True if job.resumes else job.config["reuse"]
+        if not job.resumes:
+            config["reuse"] = job.config["reuse"]
+        elif isinstance(config["reuse"], str):  # the run that it named may have moved since
+            config["reuse"] = False
         try:
-            _complete(RunSettings.parse(config), job)
+            return _complete(RunSettings.parse(config), job)
         except InputError as error:
             if not job.resumes and not (folder / WEIGHTS).exists():
                 _release(folder)
@@ -110,7 +121,7 @@ def _refuse_another_run(job: Job) -> None:
     there, here = read_config(job.folder), as_stored(job.config)
     same = scientific(there) == scientific(here) and there["seed"] == here["seed"]
     finished = (job.folder / SUMMARY).exists()
-    if not same or (finished and not job.launch):
+    if not same or (finished and not job.launch):  # a sweep keeps its finished jobs
         refuse_to_overwrite(job.folder, "run", OUTPUTS)
 
 
@@ -142,7 +153,7 @@ def _naming_originals(error: InputError, copies: Config, originals: Config) -> I
     return InputError(message)
 
 
-def _complete(settings: RunSettings, job: Job) -> None:
+def _complete(settings: RunSettings, job: Job) -> "Results | None":
     warm_up(settings.wandb.model_dump())
     # These imports are slow, so they come after the folder is claimed.
     from simcomp.core.progress import progress
@@ -153,6 +164,7 @@ def _complete(settings: RunSettings, job: Job) -> None:
     folder, watcher = job.folder, Watcher(job.folder, settings.wandb)
     goals = settings.train.gap_closed, settings.train.error_share
     title = f"Training {folder}" if job.launch else "Training"
+    results = None
     try:
         if not (folder / SUMMARY).exists():
             with progress(title, bar=not job.launch) as update:
@@ -161,11 +173,12 @@ def _complete(settings: RunSettings, job: Job) -> None:
                     update(*training_state(curve, *goals))
                     watcher.watch(curve)
 
-                write_results(settings, folder, watch)
+                results = write_results(settings, folder, watch)
     except BaseException as error:
         if not isinstance(error, InputError) or watcher.is_open:  # refused input is no crash
             watcher.fail()
         raise
     for name in (FAILED, LAUNCH):
         (folder / name).unlink(missing_ok=True)
-    watcher.finish()
+    watcher.finish(results.tables if results else None)
+    return results

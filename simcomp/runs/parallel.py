@@ -4,7 +4,9 @@ from simcomp.core.explain import explain
 from simcomp.errors import InputError
 from simcomp.runs.claim import mark_failed
 from simcomp.runs.config import flat
+from simcomp.runs.folder import find_folders
 from simcomp.runs.job import Job, carry_out
+from simcomp.runs.names import CONFIG
 
 LISTED = 10  # failures in a message
 
@@ -33,6 +35,12 @@ def carry_out_all(jobs: list[Job], workers: int) -> None:
     if failures := [f"{job.folder}: {why}" for job, why in zip(jobs, reasons, strict=True) if why]:
         head = f"{len(failures)} of {len(jobs)} runs failed, and any others are finished."
         raise InputError("\n  ".join([head, *failures[:LISTED]]))
+
+
+def resume_sweep(job: Job) -> None:
+    """Finish every run in the folder of a job that `resumes_sweep`, on all cores."""
+    runs = [folder for folder in find_folders(job.folder) if (folder / CONFIG).exists()]
+    carry_out_all([Job(job.config, folder, launch="resumed") for folder in runs], workers=-1)
 
 
 def _try(job: Job) -> str:

@@ -1,9 +1,12 @@
 """One run, from the world to the report. Everything after training can be redone from it."""
 
 import platform
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,29 +14,37 @@ import torch
 
 from simcomp.core.defaults import defaults
 from simcomp.core.files import write_table
-from simcomp.network.steps import Comprehender, Steps
-from simcomp.report.comprehension import comprehension_facts
-from simcomp.report.run_report import run_report
+from simcomp.network.training import Point
 from simcomp.runs import overview
 from simcomp.runs.checkpoint import write_tensors
 from simcomp.runs.config import input_paths, read_config, scientific
 from simcomp.runs.delivery import delivering
 from simcomp.runs.description import describe
 from simcomp.runs.materials import Materials
-from simcomp.runs.names import CONFIG, DYNAMICS, REPORT, WEIGHTS
+from simcomp.runs.names import CONFIG, DYNAMICS, REPORT, VECTORS, WEIGHTS
 from simcomp.runs.networks import comprehender_of
 from simcomp.runs.settings import RunSettings
+from simcomp.runs.tables import Tables, measured_tables
 from simcomp.runs.training import Trained, Watch, outcome, trained_network
-from simcomp.runs.words import prefix_table
 from simcomp.simulation.formats.dispace import write_matrix
-from simcomp.simulation.space.fidelity import fidelity
-from simcomp.simulation.systematicity import systematicity
 from simcomp.stats.regression import regress
 
 PACKAGES = ("simcomp", "torch", "torchdiffeq", "numba", "numpy", "pandas", "statsmodels", "oxidd")
+AFTER_TRAINING = (  # modules that are slow to load, and that training does without
+    "statsmodels.regression.linear_model",
+    "simcomp.report.run_report",
+    "matplotlib.backends.backend_svg",
+)
 
 
-def write_results(settings: RunSettings, folder: Path, watch: Watch) -> None:
+class Results(NamedTuple):
+    """A run's `tables` by name, and the facts of its `summary`."""
+
+    tables: Tables
+    summary: dict[str, Any]
+
+
+def write_results(settings: RunSettings, folder: Path, watch: Watch) -> Results:
     """Train a network, and fill `folder` with its results. `watch` gets the training curve."""
     materials = Materials(settings)
     words = len(materials.task.tree.vocabulary)
@@ -42,53 +53,56 @@ def write_results(settings: RunSettings, folder: Path, watch: Watch) -> None:
             materials.exact.of()
     with torch.random.fork_rng(devices=[]):  # the caller's random numbers stay as they were
         with materials.stage("training"):
-            trained = trained_network(settings, materials, folder, watch)
+            trained = _train_while_loading(settings, materials, folder, watch)
         comprehender = comprehender_of(trained.network, settings, words)
+
+    from simcomp.report.comprehension import comprehension_facts
+    from simcomp.report.run_report import run_report
+
     with materials.stage("measures"):
-        tables = _measure(settings, materials, trained, comprehender)
+        tables = measured_tables(materials, comprehender, trained.history.drawn, settings.measures)
+        tables["curve"] = pd.DataFrame(trained.history.curve)
         facts = _facts(settings, materials, trained) | comprehension_facts(tables)
     with materials.stage("regression"):
         paper = defaults("regress")
         fits = regress(tables["words"], paper["outcomes"], paper["predictors"], folder.name)
         tables["regression"] = fits
-    kept = [CONFIG, *input_paths(read_config(folder)).values(), WEIGHTS]
-    with delivering(folder, facts, kept) as stage:
+    config = read_config(folder)
+    with delivering(folder, facts, [CONFIG, *input_paths(config).values(), WEIGHTS]) as aside:
         with materials.stage("files"):
             for name, table in tables.items():
-                write_table(table, stage / f"{name}.csv")
+                write_table(table, aside / f"{name}.csv")
             if space := materials.space:
-                write_matrix(space.atoms, space.vectors, stage / "vectors.csv")
+                write_matrix(space.atoms, space.vectors, aside / VECTORS)
             if parameters := comprehender.settling.dynamics.state_dict():
-                write_tensors(parameters, stage / DYNAMICS)
+                write_tensors(parameters, aside / DYNAMICS)
         with materials.stage("report"):
-            description = describe([scientific(read_config(folder))], [settings.seed])
-            run_report(tables, facts, folder.name, description).write(stage / REPORT)
+            description = describe([scientific(config)], [settings.seed])
+            run_report(tables, facts, folder.name, description).write(aside / REPORT)
         facts["timings"] = {name: round(s, 3) for name, s in materials.stage.seconds.items()}
+    return Results(tables, facts)
 
 
-def _measure(
-    settings: RunSettings, materials: Materials, trained: Trained, comprehender: Comprehender
-) -> dict[str, pd.DataFrame]:
-    task, drawn = materials.task, trained.history.drawn
-    frequencies = task.weights if settings.measures.frequencies == "exact" else drawn.astype(float)
-    simulation = materials.simulation(frequencies, settings.measures.semantic_entropy)
-    steps = Steps(task.tree, comprehender, lambda: simulation)
-    sentences = overview.sentence_table(materials).assign(drawn=drawn[task.tree.path_of])
-    tables = {
-        "words": prefix_table(steps, settings.measures.unit),
-        "curve": pd.DataFrame(trained.history.curve),
-        "sentences": sentences.join(
-            overview.comprehension_table(materials, steps.layers["output"])
-        ),
-    }
-    if (world := materials.world) and (space := materials.space):
-        tables["beliefs"] = fidelity(world, space)
-        if groups := materials.held_out:
-            outputs = steps.layers["output"][task.tree.sentence_ends]
-            tables["systematicity"] = systematicity(
-                world, space, materials.language, task.targets, groups, outputs
-            )
-    return tables
+def _train_while_loading(
+    settings: RunSettings, materials: Materials, folder: Path, watch: Watch
+) -> Trained:
+    """Train, while a second thread imports what is needed afterwards.
+
+    That starts after the first block. Until then both would run Python, which only one thread can
+    at a time. A module that fails to load here fails again, and is reported, where it is used.
+    """
+    with ThreadPoolExecutor(1) as thread:
+
+        @cache  # so that only the first call does anything
+        def start_loading() -> None:
+            for module in AFTER_TRAINING:
+                thread.submit(import_module, module)
+
+        def after_each_block(curve: list[Point]) -> None:
+            watch(curve)
+            start_loading()
+
+        return trained_network(settings, materials, folder, after_each_block)
 
 
 def _facts(settings: RunSettings, materials: Materials, trained: Trained) -> dict[str, Any]:

@@ -13,7 +13,6 @@ from simcomp.core.text import Sentences, Text, Texts
 from simcomp.errors import InputError
 from simcomp.network.settling import Settling
 from simcomp.network.steps import Steps
-from simcomp.report.comprehension import comprehension_facts
 from simcomp.runs import overview
 from simcomp.runs.beliefs import Events, Formulas, settling_course
 from simcomp.runs.config import read_config, scientific
@@ -66,6 +65,8 @@ class Run(Model):
         timings and versions. Comprehension is added if the run was stored without it."""
         if "understood" in self._stored.summary:
             return self._stored.summary
+        from simcomp.report.comprehension import comprehension_facts  # which loads matplotlib
+
         names = {"sentences", "beliefs"}.intersection(self.tables)
         return self._stored.summary | comprehension_facts({n: self.table(n) for n in names})
 
@@ -98,7 +99,7 @@ class Run(Model):
     @cached_property
     def words(self) -> pd.DataFrame:
         """The run's table of prefixes, with any measure added that it was stored without."""
-        words = self._stored.words.copy()
+        words = self._stored.table("words")
         if missing := [measure for measure in self.measures if measure.name not in words]:
             prefixes = [tuple(prefix.split()) for prefix in words["prefix"]]
             tree = PrefixTree.of(prefixes, self.vocabulary)
@@ -122,11 +123,11 @@ class Run(Model):
     @cached_property
     def _sentences(self) -> pd.DataFrame:
         """With their comprehension, even if the run was stored without it."""
-        sentences, materials = self._stored.table("sentences"), self._stored.materials
+        sentences = self._stored.table("sentences")
         if COMPREHENSION.name in sentences:
             return sentences
         outputs = self._steps(self._stored.simulation.language.tree).layers["output"]
-        return sentences.join(overview.comprehension_table(materials, outputs))
+        return sentences.join(overview.comprehension_table(self._stored.materials, outputs))
 
     def measure(self, texts: list[Text]) -> pd.DataFrame:
         """A row for each token. Where no sentence of the language starts like the text, only the
@@ -137,8 +138,10 @@ class Run(Model):
         columns["possible"] = possible(steps)
         columns["in_language"] = pd.array(steps.prefixes.nodes[1:] >= 0, "boolean")
         columns["read_as"] = np.array(self.vocabulary, object)[tree.word[1:]]
-        scores = {name: v[tree.sentence_at] for name, v in sentence_scores(steps).items()}
-        return pd.DataFrame(columns).iloc[tree.paths - 1].assign(**scores).set_axis(tokens.word)
+        # So far there is a value for each node but the root. Texts that start alike share nodes.
+        by_token = {name: values[tree.paths - 1] for name, values in columns.items()}
+        by_token |= {name: v[tree.sentence_at] for name, v in sentence_scores(steps).items()}
+        return pd.DataFrame(by_token, index=tokens.word)
 
     def caveats(self, words: pd.DataFrame) -> list[str]:
         """Whether it has not converged, and how many sentences leave the language."""
@@ -162,7 +165,8 @@ class Run(Model):
         texts, as_read = given.in_texts(context)
         tokens = self._vocabulary.tokens(texts)
         scores = self._events.scores(self._steps(tokens.tree).layers["output"], formulas)
-        return given.words().drop(columns="sentence_id").join(_by_word(scores, tokens, as_read))
+        by_word = _at_last_tokens(scores, tokens, as_read)
+        return given.words().drop(columns="sentence_id").join(by_word)
 
     def trajectory(self, sentence: str, formulas: Formulas | None = None) -> pd.DataFrame:
         """The output while it settles on each token of a sentence.
@@ -187,7 +191,7 @@ class Run(Model):
         return Events(materials.space, materials.scope)
 
 
-def _by_word(by_node: pd.DataFrame, tokens: Tokens, as_read: np.ndarray) -> pd.DataFrame:
+def _at_last_tokens(by_node: pd.DataFrame, tokens: Tokens, as_read: np.ndarray) -> pd.DataFrame:
     """The row of each word's last token, under the word's number in the order written."""
     is_last = np.append(np.diff(tokens.word) > 0, True)
     return by_node.iloc[tokens.tree.paths[is_last]].set_axis(as_read[tokens.word[is_last]])

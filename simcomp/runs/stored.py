@@ -1,5 +1,6 @@
 """A finished run's folder, opened again and checked against what it recorded."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -19,20 +20,17 @@ from simcomp.runs.code import is_built_in
 from simcomp.runs.config import runnable_config
 from simcomp.runs.folder import trouble
 from simcomp.runs.materials import Materials
-from simcomp.runs.names import CONFIG, DYNAMICS, INPUTS, WEIGHTS
+from simcomp.runs.names import CONFIG, DYNAMICS, INPUTS, VECTORS, WEIGHTS
 from simcomp.runs.networks import comprehender_of, in_float64, stored_network
 from simcomp.runs.overview import DISCOURSE
 from simcomp.runs.settings import FileSpace, Holdout, LanguageSettings, RunSettings, WorldSettings
 from simcomp.runs.summary import checksum, read_summary
+from simcomp.runs.tables import stored_table
 from simcomp.simulation.language.tree import PrefixTree
 from simcomp.simulation.prefixes import Simulation
 
-TEXT = {"prefix", "word", "sentence", "meaning", "held_out", "formula", "kind", "group"}
-TEXT |= {"competitors", "run", "subset", "outcome", "predictor", "missed"}
-COUNTS = {"position", "tokens", "sentences", "situation", "drawn", "step", "n", "rows_lost"}
-COUNTS |= {DISCOURSE}
-TRUTHS = {"possible", "meaning_trained", "in_space", "understood"}
-WITNESSES = ("time", "s_online", "dh_online", "erp_hidden")  # these need only the network
+# The columns of words.csv that show whether the network is the one trained. They need only it.
+WITNESSES = ("time", "s_online", "dh_online", "erp_hidden")
 SAMPLED = 300  # prefixes checked where all the code is simcomp's; otherwise, every one
 TOLERANCE = 1e-6  # well above the rounding of another processor, and that of a settling time
 
@@ -48,12 +46,12 @@ class StoredRun:
             raise InputError(f"{folder}: {reason}. Finish it with resume={folder}.")
         self.summary = read_summary(folder)
         self._refuse_edits()
-        self.words = self.table("words")
-        self.vocabulary: list[str] = sorted(self.words["word"].unique())
+        recorded = self._recorded_values()
+        self.vocabulary: list[str] = sorted(recorded["word"].unique())
         self._checkpoint = load_checkpoint(folder)
         with torch.random.fork_rng(devices=[]):  # the caller's random numbers stay as they were
             self.comprehender = self._comprehender()
-        self._refuse_other_values()
+        self._refuse_other_values(recorded)
         self._twin = next((other for other in others if other._meanings == self._meanings), None)
 
     @cached_property
@@ -74,16 +72,13 @@ class StoredRun:
     @property
     def tables(self) -> list[str]:
         """The names of the run's CSV files."""
-        return [name.removesuffix(".csv") for name in self.summary["files"] if ".csv" in name]
+        return [Path(name).stem for name in self.summary["files"] if name.endswith(".csv")]
 
     def table(self, name: str) -> pd.DataFrame:
         """The run's file NAME.csv."""
         if name not in self.tables:
             raise InputError(f"{self.folder} has no table '{name}'.{nearest(name, self.tables)}")
-        file = read_table(self.folder / f"{name}.csv", [])
-        table = file.frame([column for column in file.columns if column not in TEXT])
-        kinds: dict[str, Any] = dict.fromkeys(COUNTS, int) | dict.fromkeys(TRUTHS, "boolean")
-        return table.astype({column: kinds[column] for column in table if column in kinds})
+        return stored_table(self.folder, name)
 
     @cached_property
     def simulation(self) -> Simulation:
@@ -100,10 +95,13 @@ class StoredRun:
         return self.materials.simulation(frequencies, self.settings.measures.semantic_entropy)
 
     def _design(self) -> RunSettings:
-        """Where a table was given, simcomp's own copy in normal form: it is what was trained."""
+        """The settings by which the materials are read from the run's results, and not drawn again.
+
+        The space is its vectors.csv. A language that was given as a table is its sentences.csv.
+        """
         changes: dict[str, Any] = {"holdout": Holdout()}
         if self.summary["atoms"]:
-            changes["space"] = FileSpace(kind="file", path=str(self.folder / "vectors.csv"))
+            changes["space"] = FileSpace(kind="file", path=str(self.folder / VECTORS))
         if self.settings.language.kind == "table":
             changes["language"] = self._stored_language()
         return self.settings.model_copy(update=changes)
@@ -115,14 +113,17 @@ class StoredRun:
 
     @property
     def _meanings(self) -> object:
-        """Equal for runs with one world and language. An input's name tells its contents."""
+        """Equal for runs with one world and language. An input's name tells its contents.
+
+        Without a world a run has no `states`, and its atoms are its own, so it equals no other.
+        """
         parts = self.settings.world, self.settings.language
         named = [(p.kind, Path(p.path or "").name, p.text) for p in parts]
         reading = self.settings.language.length_bias, self.settings.language.context
         return named, reading, self.summary["states"] or self.folder
 
     def _refuse_edits(self) -> None:
-        needed: tuple[str, ...] = (CONFIG, WEIGHTS, DYNAMICS, "vectors.csv", f"{INPUTS}/")
+        needed: tuple[str, ...] = (CONFIG, WEIGHTS, DYNAMICS, VECTORS, f"{INPUTS}/")
         if self.settings.language.kind == "table":
             needed += ("sentences.csv",)
         for name, recorded in self.summary["checksums"].items():
@@ -138,12 +139,18 @@ class StoredRun:
         saved = self.folder / DYNAMICS if DYNAMICS in self.summary["files"] else None
         return comprehender_of(in_float64(network), self.settings, len(self.vocabulary), saved)
 
-    def _refuse_other_values(self) -> None:
+    def _recorded_values(self) -> pd.DataFrame:
+        """As much of words.csv as opening the run takes."""
+        columns = ["prefix", "word", *WITNESSES]
+        file = read_table(self.folder / "words.csv", columns, numeric=WITNESSES, others=False)
+        return file.frame(WITNESSES)
+
+    def _refuse_other_values(self, rows: pd.DataFrame) -> None:
         """A class may have been edited since the run, in ways that its weights still fit."""
-        rows, network = self.words, self.comprehender.network
+        network = self.comprehender.network
         built_in = is_built_in(network, self.comprehender.settling)
         if built_in:
-            rows = rows.iloc[:: -(-len(rows) // SAMPLED)]
+            rows = rows.iloc[:: math.ceil(len(rows) / SAMPLED)]
         prefixes = [tuple(prefix.split()) for prefix in rows["prefix"]]
         if not built_in:
             check_contract(network, prefixes, self.vocabulary, self.summary["dimensions"])

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 from omegaconf import OmegaConf
+from pydantic_core import to_json
 
 from simcomp.core.defaults import defaults
 from simcomp.core.files import write_text
@@ -14,7 +15,7 @@ from simcomp.errors import InputError, nearest
 from simcomp.report.display import say
 from simcomp.runs.config import flat
 from simcomp.runs.names import CONFIG, FAILED, SUMMARY
-from simcomp.runs.wandb_session import Session, as_json
+from simcomp.runs.wandb_session import Session, plain_value
 
 SCHEME = "wandb://"
 RECORD = "simcomp"  # among a W&B run's files, the folder that `regress` reads
@@ -137,5 +138,6 @@ def _destination(given: dict[str, Any]) -> dict[str, Any]:
 
 def _table(frame: pd.DataFrame) -> dict[str, Any]:
     rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    text = as_json({"columns": [str(name) for name in frame.columns], "data": rows})
+    table = {"columns": [str(name) for name in frame.columns], "data": rows}
+    text = to_json(table, fallback=plain_value).decode()  # several times as fast as `json`
     return {"text": text, "nrows": len(frame), "ncols": len(frame.columns)}

@@ -28,13 +28,9 @@ def warm_up(wandb: Mapping[str, Any] | None) -> None:
             _idle[_surroundings()] = _take_process()
 
 
-def as_json(value: Any) -> str:
-    """JSON in which NumPy's values are numbers, and any other unknown thing is its text."""
-
-    def plain(thing: Any) -> Any:
-        return thing.tolist() if hasattr(thing, "tolist") else str(thing)
-
-    return json.dumps(value, default=plain, separators=(",", ":"))
+def plain_value(thing: Any) -> Any:
+    """For a value that JSON has no form for: NumPy's are numbers, and any other is its text."""
+    return thing.tolist() if hasattr(thing, "tolist") else str(thing)
 
 
 class Session:
@@ -87,7 +83,7 @@ class Session:
             return
         try:
             self._process = self._process or _take_process()
-            result = _ask(self._process, as_json([method, arguments]))
+            result = _ask(self._process, json.dumps([method, arguments], default=plain_value))
             if then:
                 then(result)
         except Exception as error:

@@ -8,19 +8,18 @@ from typing import Any
 
 import pandas as pd
 
-from simcomp.core.files import read_table, write_text
-from simcomp.errors import InputError
+from simcomp.core.files import write_text
 from simcomp.network.training import Point
 from simcomp.runs.checkpoint import load_checkpoint
 from simcomp.runs.config import read_config
 from simcomp.runs.names import SUMMARY, WEIGHTS
 from simcomp.runs.settings import WandbSettings
 from simcomp.runs.summary import read_summary
+from simcomp.runs.tables import Tables, stored_table
 from simcomp.runs.tracking import RECORD, RECORDED, announce, contents, options, warn
 from simcomp.runs.wandb_session import Session
 
 FITTED = ["coefficient", "r2_added", "share"]
-WORDING = ("prefix", "word", "sentence")  # columns that are text even if every word is a numeral
 CHART_ROWS = 10_000  # the site's charts draw no more, and would take the first
 
 
@@ -53,23 +52,23 @@ class Watcher:
             session.send("log_checks", checks=checks)
             self._checks = len(curve)
 
-    def finish(self) -> None:
-        """Log the results, which are in the folder, and close the W&B run."""
+    def finish(self, tables: Tables | None = None) -> None:
+        """Log the results, and close the W&B run. Without `tables`, it reads the folder's."""
         if not self._wanted:
             return
         folder, session = self._folder, self._opened()
         with _reporting_to(session):
-            if not self._checks:  # it was trained before, and only its logging is left
-                curve = _read(folder / "curve.csv", "sentences").astype({"sentences": int})
-                self.watch(curve.to_dict("records"))
-            words = _read(folder / "words.csv", "word")
-            fits = _read(folder / "regression.csv", "predictor")
+            if tables is None:  # it was trained before, and only its logging is left
+                tables = {name: stored_table(folder, name) for name in ("words", "regression")}
+                self.watch(stored_table(folder, "curve").to_dict("records"))
+            words, fits = tables["words"], tables["regression"]
+            predictors = fits["predictor"].unique()
             numbers = metrics(read_summary(folder), fits)
             session.send("summarise", numbers=numbers)
             session.send(
                 "log_results",
                 numbers={name: value for name, value in numbers.items() if name.endswith("/r2")},
-                charts={f"charts/time_by_{x}": _chart(words, x) for x in set(fits["predictor"])},
+                charts={f"charts/time_by_{x}": _chart(words, x) for x in predictors},
                 **contents(folder, {"words": words, "regression": fits}),
             )
             session.send("save", paths=[folder / name for name in RECORDED], into=RECORD)
@@ -127,13 +126,3 @@ def _chart(words: pd.DataFrame, predictor: str) -> dict[str, Any]:
         title += f" (a random {CHART_ROWS:,} of {len(points):,} rows)"
         points = points.sample(CHART_ROWS, random_state=0)
     return {"columns": [predictor, "time"], "rows": points.to_numpy().tolist(), "title": title}
-
-
-def _read(path: Path, known_column: str) -> pd.DataFrame:
-    """A table of a run, with numbers in every column that holds nothing else."""
-    table = read_table(path, [known_column])
-    frame = table.frame()
-    for name in frame.columns.difference(WORDING):
-        with suppress(InputError):
-            frame[name] = table.numbers(name)
-    return frame

@@ -89,7 +89,7 @@ def interrupt(monkeypatch):
     def stop(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("simcomp.runs.results.prefix_table", stop)
+    monkeypatch.setattr("simcomp.runs.tables.prefix_table", stop)
 
 
 def test_a_job_that_is_started_again_goes_on_in_its_folder(pets_run, monkeypatch):
@@ -111,7 +111,7 @@ def test_one_command_finishes_a_sweep_with_jobs_that_never_began(pets_run, monke
     assert not Path("sweep/1/weights.safetensors").exists()
     Path("mine.world").unlink()
     with joblib.parallel_config("sequential"):
-        command("run", "resume=sweep")
+        assert "Runs that converged: 2." in command("run", "resume=sweep").out
     assert len(simcomp.load("sweep").runs) == 2
     assert Path("sweep/1/words.csv").read_bytes() == (pets_run / "words.csv").read_bytes()
 

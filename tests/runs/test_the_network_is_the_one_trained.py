@@ -131,7 +131,7 @@ def test_a_run_reads_its_own_copies_of_the_inputs(pets_run, monkeypatch):
 
     def after_an_edit(*arguments):
         Path("mine.language").write_text("S -> cat => sleeps(cat)\n")
-        write_results(*arguments)
+        return write_results(*arguments)
 
     monkeypatch.setattr(results, "write_results", after_an_edit)
     simcomp.train(*SMALL, "language.path=mine.language", folder="run")
