@@ -12,7 +12,7 @@ from joblib import Parallel, delayed
 
 from simcomp.core.defaults import defaults
 from simcomp.errors import InputError
-from simcomp.report.regression import EXPLORED_NUMBERS, EXPLORED_TEXT
+from simcomp.report.explorer import EXPLORED_NUMBERS, EXPLORED_TEXT
 from simcomp.runs.description import describe
 from simcomp.runs.logged import Logged, by_run, read_record, shared_unit
 from simcomp.runs.records import find_records, usable

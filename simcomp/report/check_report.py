@@ -5,8 +5,9 @@ from typing import Any
 import pandas as pd
 
 from simcomp.report import comprehension, sections
+from simcomp.report.display import counted
 from simcomp.report.page import Page
-from simcomp.report.run_figures import believed_against_exact
+from simcomp.report.run_figures import BELIEFS, believed_against_exact
 
 EXAMPLES = 5  # sentences of each kind that the terminal shows
 ECHOED = 50  # atoms that the terminal lists
@@ -25,17 +26,26 @@ def check_report(facts: dict[str, Any], tables: dict[str, pd.DataFrame], descrip
         _language(page, facts, tables["sentences"], tables["ambiguous"])
     if len(queries := tables["queries"]):
         page.heading("Queries")
-        digits = queries.map(lambda value: value if isinstance(value, str) else f"{value:.6g}")
-        page.table(digits.replace("nan", "undefined"), echo=True, data=queries)
+        page.table(queries.map(_answer), echo=True, data=queries)
     return page
 
 
+def _answer(cell: str | float) -> str:
+    """A cell of the table of queries. A probability has six digits, however small it is."""
+    if isinstance(cell, str):
+        return cell
+    return "undefined" if pd.isna(cell) else f"{cell:.6g}"
+
+
 def _world(page: Page, facts: dict[str, Any], beliefs: pd.DataFrame) -> None:
-    page.finding(
-        f"Over {beliefs['kind'].eq('pair').sum():,} pairs of atoms, beliefs and exact "
-        f"probabilities correlate at r = {facts['belief_correlation']:.4f}. The largest "
-        f"difference is {facts['belief_error']:.3f}."
+    said = (
+        "The probabilities that the situation vectors give (the beliefs) differ from the exact "
+        f"ones by at most {facts['belief_error']:.3f}."
     )
+    if pd.notna(r := facts["belief_correlation"]):
+        pairs = beliefs["kind"].eq("pair").sum()
+        said += f" Over {pairs:,} pairs of atoms, the two correlate at r = {r:.4f}."
+    page.finding(said)
     comprehension.vector_warning(page, facts)
     fixed = []
     for kind in ("never", "always"):
@@ -44,11 +54,7 @@ def _world(page: Page, facts: dict[str, Any], beliefs: pd.DataFrame) -> None:
         fixed.append(f"{kind.capitalize()} true: {', '.join(names[:ECHOED]) or 'no atom'}{more}.")
     page.finding(" ".join(fixed))
     page.heading("World")
-    caption = (
-        "What the situation vectors make believed, against the world's own probabilities: for "
-        "atoms, and for conjunctions of two. On the line they agree."
-    )
-    page.figure(believed_against_exact(beliefs), caption, "beliefs")
+    page.figure(believed_against_exact(beliefs), BELIEFS, "beliefs")
 
 
 def _language(
@@ -56,26 +62,31 @@ def _language(
 ) -> None:
     page.heading("Language")
     page.text(
-        f"Squared error at the last word: {facts['error_baseline']:,.1f} for the best constant "
-        f"output (the baseline), {facts['error_floor']:,.1f} for an ideal learner (the floor).",
+        f"A network that ignores its input has a squared error of {facts['error_baseline']:,.1f} "
+        f"at best (the baseline). An ideal learner has {facts['error_floor']:,.1f} (the floor).",
         echo=True,
     )
     if blank := facts["zero_belief_sentences"]:
-        page.finding(f"{blank:,} sentences have a belief of exactly 0.")
+        have = counted(blank, "sentence has", "sentences have")
+        page.finding(f"{have} a belief of exactly 0, and so no semantic surprisal.")
     if facts["held_out"]:
-        page.text(f"{facts['held_out']:,} sentences are held out.", echo=True)
+        page.text(f"{_are(facts['held_out'])} held out of training.", echo=True)
     if "impossible_sentences" in facts:
         impossible = sentences.loc[~sentences["possible"], "sentence"]
-        page.finding(f"{len(impossible):,} sentences are impossible in this world.")
+        page.finding(f"{_are(len(impossible))} impossible in this world.")
         shortest = sorted(impossible, key=lambda text: text.count(" "))[:EXAMPLES]
         _examples(page, "The shortest impossible sentences", shortest)
-    page.finding(f"{facts['ambiguous_sentences']:,} sentences are ambiguous.")
+    page.finding(f"{_are(facts['ambiguous_sentences'])} ambiguous.")
     readings = []
     for sentence in ambiguous["sentence"].unique()[:EXAMPLES]:
         meanings = ambiguous.loc[ambiguous["sentence"] == sentence, "meaning"].head(EXAMPLES)
         readings.append(f"{sentence}: {'; or '.join(meanings)}")
     _examples(page, "The first ambiguous sentences, with their meanings", readings)
     comprehension.space_section(page, sentences)
+
+
+def _are(count: int) -> str:
+    return counted(count, "sentence is", "sentences are")
 
 
 def _examples(page: Page, title: str, examples: list[str]) -> None:

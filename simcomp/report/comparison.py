@@ -41,14 +41,15 @@ def comparison_page(comparison: Comparison, title: str = "Models against people"
     page.text(_what_was_fitted(comparison), echo=True)
     page.heading("Gains")
     caption = (
-        "How much each predictor adds to the baseline. The held-out gain is on sentences or texts "
-        "that the fit has not seen; near 0 or below, the predictor does not help with new text."
+        "How much each predictor adds to the baseline. If the held-out gain is near 0 or below, "
+        "the predictor does not help with new text."
     )
     page.figure(gains(table), caption, name="gains")
     note = (
-        "The slope is at the word itself. p and the robust SE allow for sentences, repeated words "
-        "and participants; SE and p (model), as R gives them, do not. Tests here: "
-        f"{table['p'].count()}, and p is not corrected for their number."
+        "The slope is the change in the outcome at a word for each unit of the predictor at that "
+        "word. p and the robust SE allow for rows that share a sentence, a word or a participant. "
+        "SE and p (model) do not, and are what R gives. p is not corrected for the number of "
+        f"tests, which is {table['p'].count()}."
     )
     shown = table[[*MAIN, "se_robust", "p_model"]]
     _table(page, shown, "Gains in log-likelihood (nats)", "gains", note)
@@ -58,12 +59,14 @@ def comparison_page(comparison: Comparison, title: str = "Models against people"
         _table(page, comparison.slopes, title, "slopes")
     if len(comparison.pairs):
         page.heading("One predictor against another")
-        note = "The predictor's held-out gain less the other's, and its paired permutation test."
+        note = (
+            "The predictor's held-out gain minus the other's. p is from a paired permutation test."
+        )
         clearest_first = comparison.pairs.sort_values("p", kind="stable")
         _table(page, clearest_first, "Pairs of predictors, the clearest first", "pairs", note)
     _add_shapes(page, comparison)
     _add_sentences(page, comparison)
-    page.heading("The rows")
+    page.heading("The rows of the data")
     _table(page, comparison.methods, "Used", "used")
     if len(comparison.left_out):
         page.table(comparison.left_out, "Left out", echo=True)
@@ -90,8 +93,12 @@ def _best(outcome: str, rows: pd.DataFrame) -> str:
 
 
 def _what_was_fitted(comparison: Comparison) -> str:
-    said = f"Baseline: {', '.join(comparison.baseline) or 'a constant'}."
-    said += f" Spillover: {comparison.spillover}."
+    said = (
+        "A gain is the rise in log-likelihood when a predictor is added to the baseline. "
+        "A held-out gain is measured on text that was left out of the fit. "
+        f"Baseline: {', '.join(comparison.baseline) or 'a constant'}. "
+        f"Previous words included (spillover): {comparison.spillover}."
+    )
     if comparison.methods["fit"].eq("mixed").any():
         said += " Mixed fits, with intercepts for participants and words."
     return said + (f" Information is in {comparison.unit}." if comparison.unit else "")
@@ -100,8 +107,9 @@ def _what_was_fitted(comparison: Comparison) -> str:
 def _add_shapes(page: Page, comparison: Comparison) -> None:
     page.heading("The shape of each effect")
     page.text(
-        "The words in tenths by the predictor, with the rest of the regression taken out. Bars are "
-        "1.96 standard errors across words, and the line is the fitted slope."
+        "The words are sorted by the predictor and split into ten groups. A dot is a group's mean "
+        "outcome, after the other terms of the regression are subtracted. Bars are 1.96 standard "
+        "errors across words, and the line is the fitted slope."
     )
     outcomes = comparison.table["outcome"].unique()
     room = max(1, MAX_PANELS // comparison.table["predictor"].nunique())

@@ -1,7 +1,5 @@
 """Figures of a comparison with people: the gains, the shapes of the effects, and one sentence."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -9,7 +7,7 @@ from matplotlib.figure import Figure
 from simcomp.core.measure import axis_label
 from simcomp.errors import InputError, nearest
 from simcomp.report.profiles import label_words
-from simcomp.report.style import BLUE, GREY, panels
+from simcomp.report.style import BLUE, GREY, in_style, panels, wrapped_panels
 from simcomp.stats.comparison.tables import Comparison
 
 IN_A_ROW = 4  # panels; more would be too narrow to read on a page
@@ -21,16 +19,7 @@ def predictor_label(column: str, unit: str | None = None) -> str:
     return f"{model}: {axis_label(measure, unit)}" if model else column
 
 
-def _grid(count: int, height: float, margin: float, **shared: Any) -> tuple[Figure, list[Any]]:
-    """`count` panels in rows, each `height` inches high, with `margin` inches for labels."""
-    columns = min(count, IN_A_ROW)
-    rows = -(-count // columns)
-    figure, grid = panels(rows, columns, (margin + 2.7 * columns, rows * height + 0.3), **shared)
-    for unused in grid.flat[count:]:
-        unused.set_visible(False)
-    return figure, list(grid.flat[:count])
-
-
+@in_style
 def gains(table: pd.DataFrame) -> Figure:
     """A panel for each outcome: each predictor's gain, and its held-out gain with a 95% interval.
 
@@ -39,7 +28,8 @@ def gains(table: pd.DataFrame) -> Figure:
     """
     place = {name: y for y, name in enumerate(table["predictor"].unique())}
     outcomes = table.groupby("outcome", sort=False)
-    figure, grid = _grid(len(outcomes), 0.9 + 0.28 * len(place), 2.5, sharey=True)
+    each = 2.7, 0.9 + 0.28 * len(place)
+    figure, grid = wrapped_panels(len(outcomes), IN_A_ROW, each, (2.5, 0.3), sharey=True)
     for axes, (outcome, own) in zip(grid, outcomes, strict=True):
         y, reach = own["predictor"].map(place), own["cv_high"] - own["delta_loglik_cv"]
         axes.axvline(0, color=GREY, linewidth=0.8)
@@ -53,13 +43,17 @@ def gains(table: pd.DataFrame) -> Figure:
     return figure
 
 
+@in_style
 def effect_shapes(comparison: Comparison, outcome: str | None = None) -> Figure:
-    """A panel for each predictor: the outcome against it in tenths of the words, once the rest of
-    the regression is taken out, and the fitted line. `outcome` is by default the first."""
+    """A panel for each predictor: the outcome's mean in ten groups of words, and the fitted line.
+
+    The words are grouped by the predictor's value, and the other terms of the regression are
+    subtracted. `outcome` is by default the first.
+    """
     outcome = _outcome(comparison, outcome)
     shapes = comparison.shapes[comparison.shapes["outcome"] == outcome]
     predictors = shapes.groupby("predictor", sort=False)
-    figure, grid = _grid(len(predictors), 2.3, 1.0, sharey=True)
+    figure, grid = wrapped_panels(len(predictors), IN_A_ROW, (2.7, 2.3), (1, 0.3), sharey=True)
     for axes, (predictor, own) in zip(grid, predictors, strict=True):
         axes.plot(own["value"], own["line"], color=GREY, linewidth=1)
         axes.errorbar(own["value"], own["effect"], 1.96 * own["se"], fmt="o", ms=4, color=BLUE)
@@ -69,6 +63,7 @@ def effect_shapes(comparison: Comparison, outcome: str | None = None) -> Figure:
     return figure
 
 
+@in_style
 def sentence_profiles(
     comparison: Comparison,
     sentence: str | int = 1,

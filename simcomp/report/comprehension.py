@@ -14,7 +14,9 @@ ECHOED, SHOWN = 5, 50  # sentences in the terminal or a summary, and on a page
 # The built-in spaces give 0.04 to 0.26 for the built-in worlds. Venhuizen's vectors give 0.48 for
 # the restaurant world, which has the same atoms and other probabilities.
 MAX_MISFIT = 1 / 3
-RARE_EVENTS = "space=covering holds rare events, and experiment=rare_events also learns them."
+RARE_EVENTS = (
+    "Try space=covering, which holds rare events, or experiment=rare_events to learn them."
+)
 
 
 # misfit = ‖believed − exact‖ / ‖exact‖, which unlike r is defined where all events are as likely
@@ -34,8 +36,10 @@ def space_facts(sentences: pd.DataFrame) -> dict[str, int]:
 
 
 def comprehension_facts(tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
-    """From a run's `sentences`: the share understood, the mean scores and the worst of those that
-    are possible. From its `beliefs`, if it has a world: how well the vectors fit."""
+    """The entries of a run's summary.json that docs/comprehension.md lists.
+
+    They come from its `tables` named "sentences" and, if it has a world, "beliefs".
+    """
     sentences = tables["sentences"]
     judged = _judged(sentences)
     scored = judged.dropna(subset="comprehension")
@@ -56,23 +60,27 @@ def vector_warning(page: Page, facts: dict[str, Any]) -> None:
         r = facts["belief_correlation"]
         correlation = "" if pd.isna(r) else f", and correlate with them at r = {r:.2f}"
         page.warning(
-            "The vectors do not fit the world: beliefs miss its probabilities by "
-            f"{facts['belief_misfit']:.0%} of their size{correlation}. Raise space.dimensions or, "
-            "if the vectors come from a file, give their own world, or world=none."
+            "The vectors do not fit the world: the probabilities that they give miss the exact "
+            f"ones by {facts['belief_misfit']:.0%} overall{correlation}. Raise space.dimensions. "
+            "If the vectors come from a file, give the world that they were made for, or "
+            "world=none."
         )
 
 
 def space_section(page: Page, sentences: pd.DataFrame) -> None:
-    """Name the possible `sentences` that the space cannot hold, those with the lowest first."""
+    """Name the possible `sentences` that the space cannot hold, with the lowest ceiling first."""
     outside = _in_context(sentences)[sentences["in_space"].eq(False).fillna(False)]
     if outside.empty:
-        page.finding("The space can hold every possible sentence.")
+        page.finding("The situation space can hold every possible sentence.")
         return
     page.finding(_not_in_space(len(outside), len(_judged(sentences, "in_space"))))
     page.define(SCORES[1:])
     lowest = outside.sort_values(NAMES[1], kind="stable", na_position="first")
     lowest = lowest.drop_duplicates("sentence")
-    note = "An empty ceiling is a belief of 0. In sentences.csv, in_space marks them all."
+    note = (
+        "An empty cell means that the sentence's vector is all zeros. In sentences.csv, all these "
+        "sentences have False in the column in_space."
+    )
     _table(page, lowest[["sentence", NAMES[1]]], "Sentences that the space cannot hold", note)
 
 
@@ -84,8 +92,7 @@ def run_findings(page: Page, sentences: pd.DataFrame, facts: dict[str, Any]) -> 
     which = "possible sentences" if sentences["possible"].notna().any() else "sentences"
     page.finding(
         f"The network understands {share(facts['understood'])} of the {count:,} {which}. Their "
-        f"mean comprehension is {facts['comprehension']:z.2f}, of a ceiling of "
-        f"{facts['comprehension_ceiling']:.2f}."
+        f"mean comprehension is {_scored(facts['comprehension'], facts['comprehension_ceiling'])}"
     )
     if outside := facts["sentences_not_in_space"]:
         page.finding(_not_in_space(outside, count))
@@ -98,12 +105,13 @@ def worst_section(page: Page, sentences: pd.DataFrame) -> None:
     page.define(SCORES)
     page.heading("Comprehension")
     page.text(
-        f"A sentence is understood if, after its last word, the network believes at {BELIEVED} or "
-        f"more each atom that the sentence's target makes over {LIKELY} likely. If there is no "
-        "such atom, its comprehension must reach half the ceiling."
+        f"A sentence implies the facts (atoms) to which its vector gives a probability over "
+        f"{LIKELY}. It is understood if, after its last word, the network gives each of those "
+        f"{BELIEVED} or more. If it implies none, its comprehension must reach half its ceiling: "
+        "the score of an output equal to that vector."
     )
     worst = _worst(sentences)[["sentence", *NAMES, "understood", "missed"]]
-    note = "missed lists the atoms that are not believed. sentences.csv has every sentence."
+    note = "The column missed has the implied facts that fail. sentences.csv has every sentence."
     _table(page, worst, "The sentences that are understood worst", note)
 
 
@@ -123,7 +131,7 @@ def reading_section(page: Page, read: pd.DataFrame, items: pd.DataFrame | None) 
     score, ceiling = read[NAMES].mean()
     count = read["sentence_id"].nunique()
     what = "Comprehension is" if count == 1 else f"Over {count:,} sentences, comprehension averages"
-    page.finding(f"{what} {score:z.2f}, of a ceiling of {ceiling:z.2f}.")
+    page.finding(f"{what} {_scored(score, ceiling)}")
     low = read[read[NAMES[1]].lt(LOW_CEILING) & read["possible"].fillna(True)]
     if len(low):
         page.warning(
@@ -134,19 +142,22 @@ def reading_section(page: Page, read: pd.DataFrame, items: pd.DataFrame | None) 
         keys = ["setting", "condition"] if items["setting"].nunique() > 1 else ["condition"]
         groups = items.groupby(keys, sort=False)
         means = groups[NAMES].mean().assign(scored=groups[NAMES[1]].count(), trials=groups.size())
-        note = "Means over the critical sentences. One without a meaning or a belief is not scored."
+        note = (
+            "Means over the sentences with a critical word. A sentence is not scored if it is not "
+            "in the language, or if its vector is all zeros."
+        )
         title = "Comprehension by condition"
         page.heading("Comprehension")
         page.table(means.reset_index(), title, echo=True, note=note)
 
 
 def share(value: float) -> str:
-    """As a percentage, rounded down, so that 100% means all. With nothing to count, "none"."""
+    """`value` as a percentage, rounded down, so that 100% means all. NaN gives "none"."""
     return "none" if pd.isna(value) else f"{np.floor(value * 1000 + 1e-9) / 1000:.1%}"
 
 
 def _judged(sentences: pd.DataFrame, column: str = "understood") -> pd.DataFrame:
-    """The possible ones."""
+    """The `sentences` that have a value in `column`, which are the possible ones."""
     return sentences[sentences[column].notna()]
 
 
@@ -168,10 +179,18 @@ def _worst(sentences: pd.DataFrame) -> pd.DataFrame:
     return ranked.drop_duplicates("sentence")  # discourses share their first sentences
 
 
+def _scored(score: float, ceiling: float) -> str:
+    return (
+        f"{score:z.2f}, where 0 is no change in belief and 1 is certainty. An output equal to the "
+        f"sentence's own vector would score {ceiling:z.2f} (the ceiling)."
+    )
+
+
 def _not_in_space(outside: int, possible: int) -> str:
     return (
-        f"The space cannot hold {outside:,} of the {possible:,} possible sentences: their "
-        f"comprehension ceiling is under {LOW_CEILING}. {RARE_EVENTS}"
+        f"The situation space cannot hold {outside:,} of the {possible:,} possible sentences: "
+        f"their vectors are so faint that even an output equal to them scores under {LOW_CEILING} "
+        f"for comprehension. {RARE_EVENTS}"
     )
 
 

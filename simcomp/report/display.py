@@ -1,4 +1,4 @@
-"""Tables as text, and on the terminal."""
+"""Values and tables as text, and on the terminal."""
 
 import re
 
@@ -11,6 +11,17 @@ from rich.table import Table
 console = Console(markup=False, highlight=False, emoji=False)
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 SMALLEST_P = 1e-300  # a smaller one is near the end of what a float holds, or was rounded to 0
+
+
+def shortened(text: object, letters: int) -> str:
+    """`text`, cut to so many `letters` if it has more."""
+    text = str(text)
+    return text if len(text) <= letters else text[: letters - 1] + "…"
+
+
+def counted(count: int, one: str, several: str) -> str:
+    """The `count` and the words that agree with it: "1 sentence is", "2,000 sentences are"."""
+    return f"{count:,} {one if count == 1 else several}"
 
 
 def p_text(p: float) -> str:

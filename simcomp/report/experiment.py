@@ -12,10 +12,11 @@ from simcomp.stats.items import Experiment
 ALPHA = 0.05  # the findings name the contrasts whose p is below this
 MAX_NAMED = 4  # contrasts in one finding
 MAX_SETTINGS = 3  # with findings of their own; the top of a page has no room for more
-MEANS = "The 95% interval, from low to high, is over n runs or items."
+MEANS = "low and high bound the 95% confidence interval, which is over n runs or items."
 CONTRASTS = (
-    "Each level is tested against its factor's first. se is the standard error, df is "
-    "Satterthwaite's, n counts the values used, and p is not corrected for the number of tests."
+    "Each level of a factor is tested against the first level. se is the standard error, df the "
+    "degrees of freedom (Satterthwaite's), and n the number of values used. p is not corrected for "
+    "the number of tests."
 )
 
 
@@ -82,8 +83,8 @@ def _sections(page: Page, result: Experiment, words: pd.DataFrame | None, settin
     unit = f" Information is in {unit_of(items)}." if unit_of(items) else ""
     page.heading(f"At the critical word{setting}")
     caption = (
-        "Means with 95% intervals, over the runs or, where those do not differ, the items. "
-        "Each has a faint dot."
+        "Means with 95% intervals over the runs, each of which has a faint dot. If there is one "
+        "run, or the runs do not differ, the intervals and dots are for items."
     )
     page.figure(condition_plot(conditions, items), caption, "conditions")
     shown = conditions[["outcome", "condition", "mean", "low", "high", "n", "over"]]
@@ -92,7 +93,8 @@ def _sections(page: Page, result: Experiment, words: pd.DataFrame | None, settin
     page.table(shown, f"Contrasts{setting}", echo=True, name="contrasts", note=CONTRASTS + unit)
     for model, fitted in contrasts.groupby("model", sort=False):
         outcomes = ", ".join(in_words(page, name) for name in fitted["outcome"].unique())
-        page.text(f"The model for {outcomes}: {model}.", echo=True)
+        notation = " (its random intercepts, as lme4 writes them)" if "|" in model else ""
+        page.text(f"The statistical model for {outcomes}: {model}{notation}.", echo=True)
     if words is None:
         return
     page.heading(f"Word by word, by condition{setting}")

@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from simcomp.errors import InputError
-from simcomp.report.labels import Labels, label, shortened, unit_of
-from simcomp.report.style import BLUE, COLOURS, GREY, in_style, panels
+from simcomp.report.display import shortened
+from simcomp.report.labels import Labels, label, unit_of
+from simcomp.report.style import BLUE, COLOURS, GREY, in_style, panels, wrapped_panels
 from simcomp.stats.columns import levels_of, names, require
 from simcomp.stats.factorial import condition_means
 
@@ -35,11 +36,9 @@ def condition_plot(conditions: pd.DataFrame, items: pd.DataFrame, labels: Labels
         conditions, items = _named_by_setting(conditions), _named_by_setting(items)
     outcomes = conditions.groupby("outcome", sort=False)
     place = {name: y for y, name in enumerate(conditions["condition"].unique())}
-    columns = min(len(outcomes), PANELS_IN_A_ROW)
-    rows = -(-len(outcomes) // columns)
-    size = (2 + 2.2 * columns, rows * (1 + 0.45 * len(place)))
-    figure, grid = panels(rows, columns, size, sharey=True)
-    for axes, (outcome, means) in zip(grid.flat, outcomes, strict=False):
+    each = 2.2, 1 + 0.45 * len(place)
+    figure, grid = wrapped_panels(len(outcomes), PANELS_IN_A_ROW, each, (2, 0), sharey=True)
+    for axes, (outcome, means) in zip(grid, outcomes, strict=True):
         over = "run" if (means["over"] == "runs").all() else "item"
         dots = items.groupby(["condition", over])[outcome].mean()
         below = [place[name] + 0.2 for name, _ in dots.index]
@@ -49,10 +48,8 @@ def condition_plot(conditions: pd.DataFrame, items: pd.DataFrame, labels: Labels
         axes.errorbar(means["mean"], y, xerr=reach, fmt="o", ms=4, capsize=3, color=BLUE)
         axes.set_xlabel(label(outcome, unit_of(items), labels, width=30))
         axes.locator_params(axis="x", nbins=4)
-    for axes in grid.flat[len(outcomes) :]:
-        axes.set_visible(False)
-    grid[0, 0].set_yticks(range(len(place)), [shortened(name, 50) for name in place])
-    grid[0, 0].set_ylim(len(place) - 0.4, -0.5)
+    grid[0].set_yticks(range(len(place)), [shortened(name, 50) for name in place])
+    grid[0].set_ylim(len(place) - 0.4, -0.5)
     return figure
 
 

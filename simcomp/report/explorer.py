@@ -11,9 +11,9 @@ import pandas as pd
 from simcomp.report.labels import label, unit_of
 from simcomp.report.page import Page
 from simcomp.report.published import INFORMATION, TIMES
-from simcomp.report.style import COLOURS
 
 SHOWN = [*TIMES, *INFORMATION]
+EXPLORED_NUMBERS, EXPLORED_TEXT = ["tokens", *SHOWN], ["prefix", "word"]  # what it needs of a run
 MAX_VALUES = 4_000_000  # about 21 MB of page
 MAX_WORDS = 200_000  # of sentences read, which a browser still searches as one types
 HEADING = "Any sentence, word by word"
@@ -102,6 +102,8 @@ def _add(
     where: str,
 ) -> None:
     """templates/explorer.js draws these. `where` ends the message "… is not"."""
+    from simcomp.report.style import COLOURS  # so that the names above need no matplotlib
+
     named = [label(measure, unit) for measure in measures]
     data = {"measures": named, "colours": COLOURS, "trees": trees, "series": series, "where": where}
     page.widget("explorer", data)

@@ -31,9 +31,3 @@ def label(column: str, unit: str | None = None, labels: Labels = None, width: in
 def unit_of(table: pd.DataFrame) -> str | None:
     """The unit of information that a table from `read` states."""
     return str(table["unit"].iloc[0]) if "unit" in table and len(table) else None
-
-
-def shortened(text: object, letters: int) -> str:
-    """`text`, cut to so many `letters` if it has more."""
-    text = str(text)
-    return text if len(text) <= letters else text[: letters - 1] + "…"

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader
 
 from simcomp.core.files import write_text
 from simcomp.core.measure import Measure
@@ -15,6 +14,7 @@ from simcomp.report.blocks import FigureBlock, TableBlock
 from simcomp.report.display import say, show
 
 if TYPE_CHECKING:
+    from jinja2 import Template
     from matplotlib.figure import Figure
 
 LONGEST_NAME = 48  # letters of a file's name, since Windows limits a whole path to 260
@@ -30,7 +30,7 @@ class Block(NamedTuple):
 
 
 class Page:
-    """A report: its findings and warnings first, then the evidence, then what the measures mean.
+    """A report: its findings first, then the evidence, then what the measures mean.
 
     Add the evidence in reading order, and call `write`. Findings, warnings and whatever is added
     with `echo=True` are also what `echo` prints.
@@ -138,16 +138,6 @@ class Page:
         """An interactive part: templates/TEMPLATE.html, which gets `data` as `block.data`."""
         self.blocks.append(Block("widget", template, data))
 
-    def extend(self, other: "Page") -> None:
-        """Add all that `other` has."""
-        self.findings += other.findings
-        self.define(other.measures.values(), other.unit)
-        for block in other.blocks:
-            if not isinstance(block, Block):
-                block.name = self._free_name(block.name, type(block))
-            self.blocks.append(block)
-        self._echoes += other._echoes
-
     def echo(self) -> None:
         """Print the main parts. Call it after `write`, so that a closed pipe costs no report."""
         for echo in self._echoes:
@@ -169,8 +159,7 @@ class Page:
             elif isinstance(block, FigureBlock):
                 for suffix in block.files:
                     block.write(path.parent / files / "figures", suffix)
-        template = _templates().get_template("page.html")
-        write_text(template.render(page=self, blocks=blocks, files=files), path)
+        write_text(_template().render(page=self, blocks=blocks, files=files), path)
 
     def write_figures(self, folder: Path, prefix: str = "") -> None:
         """Write a copy of each figure that has a PNG to `folder`, as PREFIXNAME.png."""
@@ -207,6 +196,9 @@ class Page:
 
 
 @cache
-def _templates() -> Environment:
+def _template() -> "Template":
+    from jinja2 import Environment, PackageLoader  # not needed to load a run, or to `echo`
+
     loader = PackageLoader("simcomp.report")
-    return Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    templates = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    return templates.get_template("page.html")

@@ -11,8 +11,6 @@ from simcomp.grammars.model import GrammarModel
 from simcomp.grammars.table import VALUES
 from simcomp.grammars.trees import Tree
 from simcomp.report.page import Page
-from simcomp.report.profiles import profile
-from simcomp.report.trees import draw_tree
 
 ECHOED = 40  # rows of a table that the terminal gets
 LISTED = 1000  # rows of a table that the page gets
@@ -80,13 +78,20 @@ def words_section(
         page.warning(f"{given.places[number - 1]}, word {position}: {reason}")
     if unfinished > len(faults):
         page.warning(f"The status column of words.csv marks {unfinished - len(faults):,} more.")
-    for number, rows in words[words["sentence_number"] <= plots].groupby("sentence_number"):
-        figure = profile(rows, unit, " (overlay)" if is_overlay else "")
-        page.figure(figure, f"Sentence {number}. {rows['sentence'].iloc[0]}")
+    if plots:
+        _profiles(page, words[words["sentence_number"] <= plots], unit, is_overlay)
     if total > plots:
-        page.text(f"The first {plots} are drawn; plots={total} draws them all.")
+        page.text(f"Sentences drawn: {plots:,} of {total:,}. plots={total} draws them all.")
     shown = words[["sentence_number", "position", "word", *VALUES]]
     _table(page, shown.rename(columns={"sentence_number": "sentence"}), "Each word", "words")
+
+
+def _profiles(page: Page, words: pd.DataFrame, unit: str, is_overlay: bool) -> None:
+    from simcomp.report.profiles import profile  # matplotlib is slow to load, and may not be needed
+
+    for number, rows in words.groupby("sentence_number"):
+        figure = profile(rows, unit, " (overlay)" if is_overlay else "")
+        page.figure(figure, f"Sentence {number}. {rows['sentence'].iloc[0]}")
 
 
 def next_words_section(page: Page, options: pd.DataFrame, prefix: str) -> None:
@@ -131,7 +136,9 @@ def _shape(tree: Tree) -> tuple[object, ...]:
 
 
 def _trees(page: Page, table: pd.DataFrame, plots: int) -> None:
-    """The likeliest of each shape, taken in turn from before the word and after it."""
+    """Draw the likeliest tree of each shape, taken in turn from before the word and after it."""
+    from simcomp.report.trees import draw_tree  # matplotlib is slow to load
+
     distinct = table.sort_values("rank", kind="stable").drop_duplicates("number")
     page.heading("Trees")
     page.text(TREE_KEY)
@@ -145,7 +152,7 @@ def _trees(page: Page, table: pd.DataFrame, plots: int) -> None:
             heard = len(row.prefix.split())
             page.figure(draw_tree(row.tree, heard), caption)
     if len(distinct) > plots:
-        page.text(f"{plots} of the trees are drawn; plots={len(distinct)} draws them all.")
+        page.text(f"Trees drawn: {plots} of {len(distinct)}. plots={len(distinct)} draws them all.")
 
 
 def samples_section(page: Page, samples: pd.DataFrame) -> None:

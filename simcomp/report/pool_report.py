@@ -10,7 +10,6 @@ from simcomp.stats.pooling import TOTAL
 from simcomp.stats.result import Regression
 
 MAX_DETAILED = 12  # settings with tables of their own
-SHARES = "A predictor's share is its gain in R², averaged over all orders of entry."
 
 
 def pool_sections(page: Page, result: Regression, labels: dict[str, str], links: list[str]) -> None:
@@ -19,7 +18,7 @@ def pool_sections(page: Page, result: Regression, labels: dict[str, str], links:
     `labels` names the columns that are no measures, and `links` has each run's report.
     """
     _findings(page, result)
-    page.text("Values are medians over runs, with the least and the greatest.", echo=True)
+    page.text("Values are medians over runs, with the range in brackets.", echo=True)
     _shares(page, result, labels)
     if len(result.effects):
         page.heading("The effect of each setting")
@@ -32,7 +31,7 @@ def pool_sections(page: Page, result: Regression, labels: dict[str, str], links:
     _stepwise(page, result)
 
 
-def spread(table: pd.DataFrame, name: str, sign: str = "") -> list[str]:
+def _spread(table: pd.DataFrame, name: str, sign: str = "") -> list[str]:
     """The pooled column `name` as text: each median, with its range if it has one."""
     cells = []
     for median, low, high in table[[name, f"{name}_low", f"{name}_high"]].to_numpy():
@@ -50,11 +49,12 @@ def _findings(page: Page, result: Regression) -> None:
             page.finding(f"No run has a fit for {name}: it is constant, or has too few values.")
             continue
         firsts = own.query("step == 1").dropna(subset="r2_added")["predictor"].value_counts()
+        best = sections.in_words(page, firsts.index[0])
         runs = f"{r2.count()} runs" + (f" with {settings} settings" if settings > 1 else "")
         said = (
             f"Over {runs}, the predictors explain a median of {r2.median():.1%} of the variance in "
             f"{name}, from {r2.min():.1%} to {r2.max():.1%}; "
-            f"{sections.in_words(page, firsts.index[0])} enters first in {firsts.iloc[0]} of them."
+            f"{best} is the best single predictor in {firsts.iloc[0]} of the runs."
         )
         if result.as_published:
             said += f" {sections.in_the_paper(page, outcome)}"
@@ -72,13 +72,13 @@ def _largest_effect(effects: pd.DataFrame, outcome: str) -> str:
     if round(largest["share"], 3) == 0:
         return " No setting changes that."
     points = f"{100 * largest['share']:+.1f} percentage points"
-    return f" The largest median change, {points}, comes with {largest['change']}."
+    return f" The setting that changes it most is {largest['change']}: by a median of {points}."
 
 
 def _shares(page: Page, result: Regression, labels: dict[str, str]) -> None:
     settings = list(result.pooled["setting"].unique())
     page.heading("Variance shares")
-    page.text(f"{SHARES} The shares sum to R², the total.")
+    page.text(sections.SHARE)
     for outcome in result.outcomes:
         distinct = [subset for own, subset, _ in sections.fits(result.pooled) if own == outcome]
         rows = result.regression[result.regression["subset"].isin(distinct)]
@@ -92,7 +92,7 @@ def _shares(page: Page, result: Regression, labels: dict[str, str]) -> None:
     if len(settings) == 1:
         return
     for outcome, subset, fit in sections.fits(result.pooled):
-        title = f"{sections.fit_title(page, subset, outcome, False)}: shares"
+        title = f"{sections.fit_title(page, subset, outcome, False)}: each predictor's share of R²"
         shown = _wide(fit, "setting", result.predictors)
         page.table(shown, title, name=f"shares {outcome} {subset}", data=fit)
         medians = fit.pivot(index="setting", columns="predictor", values="share")
@@ -102,7 +102,7 @@ def _shares(page: Page, result: Regression, labels: dict[str, str]) -> None:
 def _runs(page: Page, result: Regression, links: list[str]) -> None:
     page.heading("Runs")
     linked = "A run's name leads to its own report. " if any(links) else ""
-    page.text(f"{linked}A column's name sorts by it.")
+    page.text(f"{linked}Click a column's name to sort by it.")
     runs = result.runs.dropna(axis=1, how="all")
     names = {"run": "run", "setting": "setting", "seed": "seed"}
     names["sentences_trained"] = "sentences trained"
@@ -119,10 +119,7 @@ def _stepwise(page: Page, result: Regression) -> None:
     settings, paper = result.pooled["setting"].unique(), result.as_published
     lone = len(settings) == 1
     page.heading("Stepwise regression")
-    page.text(
-        "Predictors are in their median order of entry. The coefficient is the full model's, and "
-        "R² added is the gain in explained variance as the predictor enters."
-    )
+    page.text(f"{sections.STEPWISE} The predictors are listed in their median order of entry.")
     if len(settings) > MAX_DETAILED:
         page.text(f"Here are {MAX_DETAILED} of {len(settings)} settings. pooled.csv has them all.")
     if lone:
@@ -132,8 +129,8 @@ def _stepwise(page: Page, result: Regression) -> None:
         pooled = result.pooled[result.pooled["setting"] == setting]
         for outcome, subset, fit in sections.fits(pooled):
             fit = fit.sort_values("step", kind="stable")
-            shown = fit[["predictor"]].assign(coefficient=spread(fit, "coefficient"))
-            shown["R² added"], shown["share"] = spread(fit, "r2_added"), spread(fit, "share")
+            shown = fit[["predictor"]].assign(coefficient=_spread(fit, "coefficient"))
+            shown["R² added"], shown["share"] = _spread(fit, "r2_added"), _spread(fit, "share")
             shown["runs"] = fit["runs"]
             if paper and subset == "all":
                 gains = published.R2_ADDED[outcome]
@@ -146,7 +143,7 @@ def _stepwise(page: Page, result: Regression) -> None:
 
 def _wide(table: pd.DataFrame, key: str, predictors: list[str], sign: str = "") -> pd.DataFrame:
     """A row for each `key`, with the share of each predictor."""
-    cells = table.assign(cell=spread(table, "share", sign))
+    cells = table.assign(cell=_spread(table, "share", sign))
     wide = cells.pivot(index=key, columns="predictor", values="cell")[[TOTAL, *predictors]]
     wide["runs"] = table.groupby(key)["runs"].max()
     return wide.loc[table[key].unique()].reset_index()

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from simcomp.core.model import Model
+from simcomp.report.display import shortened
 from simcomp.report.experiment import experiment_sections
 from simcomp.report.explorer import add_sentences_read
-from simcomp.report.labels import POSITION, label, shortened, unit_of
+from simcomp.report.labels import POSITION, label, unit_of
 from simcomp.report.page import Page
 from simcomp.report.reading_figures import heat_map, settling_trajectory, word_profile
 from simcomp.stats.items import Experiment
@@ -82,7 +83,10 @@ def network_figures(
             "false) through 0 (as likely as before the sentence) to 1 (surely true)."
         )
         page.figure(heat_map(scores), caption, f"understood-{number}", png=False)
-    caption = "The output settles on each word until its rate of change meets the dotted line."
+    caption = (
+        "After each word, the network's output moves until its rate of change falls to the dotted "
+        "line. The time that this takes is the word's settling time."
+    )
     page.figure(settling_trajectory(course, threshold), caption, f"settling-{number}", png=False)
 
 

@@ -7,7 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from simcomp.errors import InputError
-from simcomp.report.labels import Labels, label, shortened, unit_of
+from simcomp.report.display import shortened
+from simcomp.report.labels import Labels, label, unit_of
 from simcomp.report.profiles import label_words
 from simcomp.report.style import BLUE, GREY, in_style, panels
 from simcomp.stats.columns import names, numbers, require
@@ -20,7 +21,8 @@ DIVERGING = {"cmap": "RdBu", "vmin": -1, "vmax": 1, "rasterized": True}  # shape
 
 
 def _most_moved(scores: pd.DataFrame, count: int) -> list[str]:
-    """The formulas with the strongest scores, in their own order; inferences before exclusions."""
+    """The formulas with the strongest scores, in their own order. A negative score counts half,
+    since what a sentence makes true is of more interest than the many things that it rules out."""
     strength = np.maximum(scores.max(), -0.5 * scores.min()).fillna(0)
     strongest = set(strength.nlargest(count).index)
     return [name for name in scores if name in strongest]
@@ -80,6 +82,8 @@ def heat_map(scores: pd.DataFrame) -> Figure:
     if scores["position"].duplicated().any():
         raise InputError("A heat map shows one sentence as one run reads it. Choose its rows.")
     formulas = scores.drop(columns=["sentence", "position", "word", "run"], errors="ignore")
+    if formulas.empty:
+        raise InputError("There are no scores to draw. Give the table that `infer` gave.")
     shown = formulas[_most_moved(formulas, MAX_EVENTS)].astype(float)
     labels = [shortened(name, LONGEST_FORMULA) for name in shown]
     width = 1.8 + 0.07 * max(map(len, labels)) + 0.55 * min(len(scores), 12)
@@ -108,22 +112,21 @@ def settling_trajectory(course: pd.DataFrame, threshold: float | None = None) ->
     )
     for _, steps in course.groupby("position"):
         bottom.plot(steps["elapsed"], steps["rate"], color="black", marker="." * (len(steps) == 1))
-    for name in [] if scores.empty else _most_moved(scores, MAX_LINES):
-        top.plot(course["elapsed"], scores[name], label=shortened(name, LONGEST_FORMULA))
+    if not scores.empty:
+        for name in _most_moved(scores, MAX_LINES):
+            top.plot(course["elapsed"], scores[name], label=shortened(name, LONGEST_FORMULA))
         top.set_ylabel("Comprehension score")
+        keys = [line.get_label() for line in top.lines]
+        figure.legend(top.lines, keys, loc="outside right center")
     for axes in grid[:, 0]:
         axes.vlines(
             words["start"], 0, 1, transform=axes.get_xaxis_transform(), color="#dddddd", zorder=0
         )
     if threshold is not None:
         bottom.axhline(threshold, color=GREY, ls=":", lw=1)
-    bottom.set(xlabel="Time", ylabel="Rate of change\n|da/dt| / |a|", ylim=(0, None))
+    bottom.set(xlabel="Time", ylabel="Relative rate of change\nof the output", ylim=(0, None))
     crowded = words["start"].diff() <= 0.03 * words["end"].max()  # a word may take no time
     said = words.groupby((~crowded).cumsum()).agg(start=("start", "first"), text=("word", " ".join))
     above = top.secondary_xaxis("top")
     above.set_xticks(said["start"], said["text"], rotation=35, ha="left")
-    if not scores.empty:
-        figure.legend(
-            top.lines, [line.get_label() for line in top.lines], loc="outside right center"
-        )
     return figure

@@ -7,14 +7,13 @@ from urllib.parse import quote
 import pandas as pd
 
 from simcomp.report import sections
-from simcomp.report.explorer import SHOWN, add_explorer
+from simcomp.report.explorer import EXPLORED_NUMBERS, EXPLORED_TEXT, SHOWN, add_explorer
 from simcomp.report.labels import measures_named
 from simcomp.report.page import Page
 from simcomp.report.pool_report import pool_sections
 from simcomp.report.regression_figures import outcomes_against_predictors, stepwise_plot
 from simcomp.stats.result import Regression
 
-EXPLORED_NUMBERS, EXPLORED_TEXT = ["tokens", *SHOWN], ["prefix", "word"]  # in the sentence picker
 MAX_PLOTTED = 8  # outcomes or predictors; more panels would be too small to read
 
 
@@ -60,7 +59,7 @@ def _one_run(page: Page, result: Regression, labels: dict[str, str]) -> None:
     page.heading("Figures")
     outcomes, predictors = result.outcomes[:MAX_PLOTTED], result.predictors[:MAX_PLOTTED]
     fits = [fit for outcome, _, fit in sections.fits(result.regression) if outcome in outcomes]
-    caption = "The variance that each predictor explains, in order of entry."
+    caption = f"The variance that each predictor explains, in order of entry. {sections.SHARE}"
     page.figure(stepwise_plot(pd.concat(fits), labels), caption, "stepwise")
     (words,) = result.words.values()
     caption = "Each outcome against each predictor, with a dot for each row."

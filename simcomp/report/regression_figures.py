@@ -9,11 +9,21 @@ from matplotlib.figure import Figure
 
 from simcomp.errors import InputError
 from simcomp.report.labels import Labels, label, unit_of
-from simcomp.report.style import BLUE, CROWD, ORANGE, in_style, panels, scatter, set_margins
+from simcomp.report.style import (
+    BLUE,
+    CROWD,
+    ORANGE,
+    in_style,
+    panels,
+    scatter,
+    set_margins,
+    wrapped_panels,
+)
 from simcomp.stats.columns import names, numbers, require
 from simcomp.stats.pooling import TOTAL, with_totals
 
 MAX_SETTINGS = 40  # in a figure, which then fills a page
+SETTING_WIDTH = 32  # letters on one line of a setting's name
 PANELS_IN_A_ROW = 6  # more would be too narrow to read
 SUBSETS = {"all": (ORANGE, "o", -0.17), "possible": (BLUE, "s", 0.17)}  # colour, mark, offset
 
@@ -79,14 +89,14 @@ def stepwise_plot(fits: pd.DataFrame, labels: Labels = None) -> Figure:
             "These are the fits of several runs. Choose one, or use shares_by_setting."
         )
     parts = list(fits.groupby(keys, sort=False)) if keys else [((), fits)]
-    columns = min(len(parts), 2)
-    rows = -(-len(parts) // columns)
-    size = (4.6 * columns, 0.5 + rows * (0.5 + 0.32 * fits["predictor"].nunique()))
-    figure, grid = panels(rows, columns, size, sharex=True)
-    for axes, (key, fit) in zip(grid.flat, parts, strict=False):
+    each = 4.6, 0.5 + 0.32 * fits["predictor"].nunique()
+    figure, grid = wrapped_panels(len(parts), 2, each, (0, 0.5), sharex=True)
+    for axes, (key, fit) in zip(grid, parts, strict=True):
         y = np.arange(len(fit))
         axes.barh(y - 0.19, fit["r2_added"], 0.38, color=BLUE, label="gain as it entered")
-        axes.barh(y + 0.19, fit["share"], 0.38, color=ORANGE, label="share over all orders")
+        axes.barh(
+            y + 0.19, fit["share"], 0.38, color=ORANGE, label="share: mean gain over all orders"
+        )
         axes.set_yticks(y, [label(name, None, labels, width=30) for name in fit["predictor"]])
         axes.set_ylim(len(fit) - 0.4, -0.6)
         title = [
@@ -94,11 +104,9 @@ def stepwise_plot(fits: pd.DataFrame, labels: Labels = None) -> Figure:
             for k, part in zip(keys, key, strict=True)
         ]
         axes.set_title(", ".join(title), y=1)
-    for axes in grid[-1]:
+    for axes in grid[-2:]:
         axes.set(xlabel="R²", xlim=(0, None))
-    for axes in grid.flat[len(parts) :]:
-        axes.set_visible(False)
-    figure.legend(handles=grid[0, 0].containers, loc="outside upper right", ncols=2)
+    figure.legend(handles=grid[0].containers, loc="outside upper right", ncols=2)
     return figure
 
 
@@ -123,15 +131,15 @@ def shares_by_setting(regression: pd.DataFrame, outcome: str, labels: Labels = N
     shares = with_totals(own if "setting" in own else own.assign(setting="base"))
     settings = list(shares["setting"].unique()[:MAX_SETTINGS])
     shares = shares[shares["setting"].isin(settings)]
-    ticks = [textwrap.fill(setting, 32) for setting in settings]
+    ticks = [textwrap.fill(setting, SETTING_WIDTH) for setting in settings]
     lines = max(tick.count("\n") + 1 for tick in ticks)
-    columns = min(len(predictors), PANELS_IN_A_ROW)
-    rows = -(-len(predictors) // columns)
-    width = 0.5 + 0.075 * min(32, max(map(len, settings))) + 1.3 * columns
-    size = (max(width, 4.5), 0.7 + rows * (0.6 + len(settings) * (0.24 + 0.12 * lines)))
-    figure, grid = panels(rows, columns, size, sharex=True, sharey=True)
+    each = 1.3, 0.6 + len(settings) * (0.24 + 0.12 * lines)
+    margins = 0.5 + 0.075 * min(SETTING_WIDTH, max(map(len, settings))), 0.7
+    shared = {"sharex": True, "sharey": True}
+    figure, grid = wrapped_panels(len(predictors), PANELS_IN_A_ROW, each, margins, **shared)
+    figure.set_figwidth(max(figure.get_figwidth(), 4.5))  # room for the label under the panels
     both = shares["subset"].nunique() > 1
-    for axes, predictor in zip(grid.flat, predictors, strict=False):
+    for axes, predictor in zip(grid, predictors, strict=True):
         for subset, part in shares[shares["predictor"] == predictor].groupby("subset"):
             colour, mark, offset = SUBSETS[subset]
             y = part["setting"].map(settings.index) + (offset if both else 0)
@@ -143,9 +151,7 @@ def shares_by_setting(regression: pd.DataFrame, outcome: str, labels: Labels = N
             label(predictor, None, {TOTAL: "All predictors", **(labels or {})}, 17), y=1, size=9
         )
         axes.grid(axis="x", color="#e8e8e8")
-    for axes in grid.flat[len(predictors) :]:
-        axes.set_visible(False)
-    first = grid[0, 0]
+    first = grid[0]
     first.set(xlim=(0, None), ylim=(len(settings) - 0.5, -0.5))
     first.locator_params(axis="x", nbins=3)
     first.set_yticks(range(len(settings)), ticks)

@@ -13,6 +13,11 @@ from simcomp.stats.columns import numbers
 from simcomp.stats.regression import correlations
 
 ZERO = 1e-12  # an error below this is rounding, and has no place on a logarithmic axis
+BELIEFS = (
+    "A belief is the probability that the situation vectors give to a fact. Here it stands against "
+    "the fact's exact probability in the world, for single facts (atoms) and for two at once. On "
+    "the line they agree."
+)
 KINDS = {"atom": "Atoms", "pair": "Pairs of atoms"}
 
 
@@ -55,7 +60,7 @@ def training_curve(curve: pd.DataFrame, summary: dict[str, Any]) -> Figure:
 def believed_against_exact(
     beliefs: pd.DataFrame, words: pd.DataFrame | None = None, unit: str | None = None
 ) -> Figure:
-    """What the situation vectors make believed, against what the world makes true.
+    """The probabilities that the situation vectors give, against the exact ones of the world.
 
     Args:
         beliefs: A run's `table("beliefs")`, or the `beliefs` of what `simcomp.diagnose` gave.

@@ -11,15 +11,19 @@ from simcomp.report.labels import POSITION
 from simcomp.report.page import Page
 from simcomp.report.published import INFORMATION, PREDICTORS, TIMES
 from simcomp.report.regression_figures import outcomes_against_predictors
-from simcomp.report.run_figures import believed_against_exact, training_curve
+from simcomp.report.run_figures import BELIEFS, believed_against_exact, training_curve
 from simcomp.stats.regression import correlation_table
 
 UNLEARNT = "so these results describe a network that has not learnt the language"
+LOST = (
+    "A regression leaves out these prefixes. One that never came up in training has no syntactic "
+    "surprisal, and one whose situation vector is all zeros has no semantic surprisal."
+)
 NOT_CONVERGED = {
     "limit": f"Training stopped at train.max_sentences, {UNLEARNT}. Raise that limit, or try "
     "another model.",
-    "flat": f"Training went flat and was stopped, {UNLEARNT}. Try model=transformer or model=gru, "
-    "or train on with train.patience=null.",
+    "flat": f"Training went flat (the error hardly fell any more) and was stopped, {UNLEARNT}. "
+    "Try model=transformer or model=gru, or train on with train.patience=null.",
 }
 
 
@@ -30,7 +34,8 @@ def run_summary(
 
     Takes the run's `tables` by name, the `facts` of its summary.json, and any `page` to add to.
     """
-    page, words, unit = page or Page(""), tables["words"], facts["unit"]
+    page = page or Page("")
+    words, unit = tables["words"], facts["unit"]
     paper = facts["published"] is not None and unit == "nats"
     page.define([*MEASURES, POSITION], unit)
     _training(page, facts)
@@ -48,7 +53,7 @@ def run_summary(
     sections.correlation_section(page, correlation_table(words, PREDICTORS), paper)
     sections.stepwise_section(page, tables["regression"], paper)
     if (lost := _lost_rows(words))["prefixes"].any():
-        page.table(lost, "Rows lost", echo=True)
+        page.table(lost, "Rows lost", echo=True, note=LOST)
     comprehension.worst_section(page, tables["sentences"])
     if len(scores := tables.get("systematicity", pd.DataFrame())):
         _held_out(page, scores)
@@ -59,7 +64,8 @@ def run_report(
     tables: dict[str, pd.DataFrame], facts: dict[str, Any], name: str, description: str
 ) -> Page:
     """A run's whole report, from its `tables` and `facts`, its folder's `name` and its settings."""
-    page, words, unit = Page(description, f"Run {name}"), tables["words"], facts["unit"]
+    page = Page(description, f"Run {name}")
+    words, unit = tables["words"], facts["unit"]
     run_summary(tables, facts, page)
     page.heading("Time against each measure")
     caption = "Settling times against word information, with a dot for each prefix."
@@ -67,15 +73,12 @@ def run_report(
     page.heading("Training")
     caption = (
         "The network's error as it trains. The best constant gives one output whatever it reads, "
-        "and the ideal learner the best output for each sentence."
+        "and the ideal learner the best output for each sentence. Training stops at the criterion."
     )
     page.figure(training_curve(tables["curve"], facts), caption, "training")
     if "beliefs" in tables:
         page.heading("Belief against true probability")
-        caption = (
-            "What the situation vectors make believed, against the world's own probabilities: for "
-            "atoms, for conjunctions of two, and for the possible prefixes. On the line they agree."
-        )
+        caption = f"{BELIEFS} The third panel has the semantic surprisal of the possible prefixes."
         page.figure(believed_against_exact(tables["beliefs"], words, unit), caption, "beliefs")
     add_explorer(page, [name], [words], unit, tables.get("sentences"))
     return page
@@ -83,10 +86,11 @@ def run_report(
 
 def _training(page: Page, facts: dict[str, Any]) -> None:
     verdict = "Training converged" if facts["converged"] else "Training did not converge"
-    state = f"closes {facts['gap_closed']:.1%} of the gap between a constant and an ideal learner"
-    if facts["sentences_trained"]:
-        state = f"is {facts['error_share']:.2%} of the untrained error, and {state}"
-    page.finding(f"{verdict}. After {facts['sentences_trained']:,} sentences the error {state}.")
+    page.finding(
+        f"{verdict}. After {facts['sentences_trained']:,} sentences the error is "
+        f"{facts['error_share']:.2%} of what it was before training. The network has come "
+        f"{facts['gap_closed']:.1%} of the way from one that ignores its input to an ideal learner."
+    )
     if not facts["converged"]:
         page.warning(NOT_CONVERGED[facts["stopped"]])
     if facts["stages"]:
@@ -104,7 +108,7 @@ def _held_out(page: Page, scores: pd.DataFrame) -> None:
     means = groups[["described", "competing", "score"]].mean().assign(sentences=groups.size())
     note = (
         "Mean comprehension scores, from −1 to 1, of the event that a sentence describes and of "
-        "the events that compete with it. score is the first less the second."
+        "the events that compete with it. The column score is the first minus the second."
     )
     title = "Comprehension of held-out sentences"
     page.table(means.reset_index(), title, echo=True, name="held-out", note=note)

@@ -1,4 +1,4 @@
-"""The parts that the reports share."""
+"""The parts that the reports of `run`, `regress` and `check` share."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -12,14 +12,17 @@ from simcomp.report.page import Page
 COUNTED = ["atoms", "states", "vocabulary", "discourses", "sentences", "situations", "prefixes"]
 MAX_SPELT_OUT = 10**15  # a longer count is easier to read as a power of ten
 STEPWISE = (
-    "Predictors are in order of entry. The coefficient is the full model's. R² added is the gain "
-    "in explained variance as the predictor enters, and p tests that gain. The share is the gain "
-    "averaged over all orders of entry. A row is lost if one of its values is undefined."
+    "Predictors enter the regression one at a time, always the one that adds most to the variance "
+    "explained (R²). R² added is that gain. The coefficient is from the fit with all predictors."
+)
+SHARE = (
+    "A predictor's share is its gain in R², averaged over every order in which the predictors "
+    "could enter. The shares sum to R²."
 )
 WHICH_TO_COMPARE = (
     f"The paper is {published.PAPER}. Compare its Tables 3 and 4 with ours for all prefixes, since "
     "it keeps the sentences that cannot be true in the world. The tables for possible prefixes "
-    "leave those out, and have no counterpart in the paper. One seed can differ much from another."
+    "leave those out, and have no counterpart in the paper. Results vary a good deal by seed."
 )
 
 
@@ -33,7 +36,8 @@ def counts(page: Page, facts: dict[str, Any]) -> None:
     page.text(f"{line}.", echo=True)
     if idle := facts.get("idle_dimensions"):
         page.warning(
-            f"{idle} units of the competitive layer never won, which distorts all beliefs. "
+            f"{idle} dimensions of the situation space stand for nothing, since their units of the "
+            "competitive layer never won. That distorts all probabilities taken from the vectors. "
             "Raise space.samples, space.beta or space.decay."
         )
 
@@ -100,7 +104,7 @@ def stepwise_findings(page: Page, regression: pd.DataFrame, paper: bool) -> None
             )
             continue
         predictor, gain = fit[["predictor", "r2_added"]].iloc[0]
-        first = f"{in_words(page, predictor)} enters first, with {gain:.1%}"
+        first = f"the best single one is {in_words(page, predictor)}, with {gain:.1%}"
         if subset != "all":
             said[outcome] += f" On possible prefixes alone they explain {r2:.1%}; {first}."
             continue
@@ -117,13 +121,14 @@ def in_the_paper(page: Page, outcome: str) -> str:
     first, gain = next(iter(gains.items()))
     return (
         f"The paper's {published.TABLE[outcome]} has {sum(gains.values()):.1%}, and "
-        f"{in_words(page, first)} first with {gain:.1%}."
+        f"{gain:.1%} for {in_words(page, first)}."
     )
 
 
 def stepwise_section(page: Page, regression: pd.DataFrame, paper: bool) -> None:
     """Add one run's stepwise tables and, with `paper`, the published values beside them."""
-    page.text(STEPWISE)
+    page.text(f"{STEPWISE} p tests the gain. A row is lost if one of its values is undefined.")
+    page.text(SHARE)
     for outcome, subset, fit in fits(regression):
         shown = fit[["predictor", "coefficient", "r2_added", "p", "share"]]
         shown = shown.rename(columns={"r2_added": "R² added"})

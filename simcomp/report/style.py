@@ -6,6 +6,7 @@ figures and axes that `panels` gives put `STYLE` in force for the length of each
 
 import inspect
 import io
+import math
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import wraps
@@ -112,6 +113,25 @@ def panels(
     figure = StyledFigure(figsize=size, layout="constrained")
     styled = {"axes_class": StyledAxes}
     return figure, figure.subplots(rows, columns, squeeze=False, subplot_kw=styled, **shared)
+
+
+def wrapped_panels(
+    count: int, most: int, each: tuple[float, float], margins: tuple[float, float], **shared: Any
+) -> tuple[Figure, list[Axes]]:
+    """A figure with `count` panels in reading order, at `most` so many in a row.
+
+    Its width and height in inches are those of `each` panel, plus the `margins`.
+    """
+    columns = min(count, most)
+    rows = math.ceil(count / columns)
+    size = margins[0] + columns * each[0], margins[1] + rows * each[1]
+    figure, grid = panels(rows, columns, size, **shared)
+    for unused in grid.flat[count:]:
+        unused.set_visible(False)
+    used = list(grid.flat[:count])
+    for lowest in used[-columns:]:  # also one that stands above an unused panel
+        lowest.tick_params(labelbottom=True)
+    return figure, used
 
 
 def set_margins(

@@ -1,12 +1,10 @@
 """A derivation drawn as a tree."""
 
-from typing import TYPE_CHECKING
+from matplotlib.figure import Figure
 
 from simcomp.grammars.trees import Tree
-from simcomp.report.style import BLUE, GREY, panels
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from simcomp.report.display import shortened
+from simcomp.report.style import BLUE, GREY, in_style, panels
 
 # Lengths are in points.
 FONT_SIZE = 8
@@ -25,7 +23,7 @@ def _labels(tree: Tree) -> dict[Tree, str]:
     moved = positions != sorted(positions)
     labels = {}
     for node in tree.nodes():
-        label = node.label if len(node.label) <= LONGEST_LABEL else node.label[:LONGEST_LABEL] + "…"
+        label = shortened(node.label, LONGEST_LABEL)
         if node.position and moved:
             label += str(node.position).translate(SUPERSCRIPTS)
         labels[node] = label
@@ -68,7 +66,8 @@ def _lay_out(tree: Tree, labels: dict[Tree, str]) -> tuple[dict[Tree, tuple[floa
     return points, outlines[tree]
 
 
-def draw_tree(tree: Tree, heard: int | None = None) -> "Figure":
+@in_style
+def draw_tree(tree: Tree, heard: int | None = None) -> Figure:
     """The figure of a `Tree`, such as those of `model.derivations`.
 
     The first `heard` words, or else all, are bold, and the others italic. A category with nothing
@@ -79,7 +78,7 @@ def draw_tree(tree: Tree, heard: int | None = None) -> "Figure":
     left = min(edge for edge, _ in outline) - GAP
     right = max(edge for _, edge in outline) + GAP
     figure, [[axes]] = panels(size=((right - left) / 72, len(outline) * LEVEL / 72))
-    figure.set_layout_engine("none")  # so that a unit on the axes is a point
+    figure.set_layout_engine(None)  # so that a unit on the axes is a point
     axes.set(position=(0, 0, 1, 1), xlim=(left, right), ylim=(len(outline) - 0.5, -0.5))
     axes.set_axis_off()
     clear = 0.7 * FONT_SIZE / LEVEL  # of a level, between a label's middle and a branch

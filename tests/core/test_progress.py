@@ -46,4 +46,4 @@ def test_a_job_of_a_sweep_names_itself(monkeypatch, capsys):
 def test_the_way_to_the_criterion_is_logarithmic():
     curve = [{"sentences": 1000 * n, "gap_closed": 1 - 0.1**n, "error_share": 1} for n in range(2)]
     state, share = training_state(curve, gap_closed=0.99, error_share=None)
-    assert state == "1,000 sentences, gap closed 90.0% (goal 99%)" and share == pytest.approx(0.5)
+    assert state == "1,000 sentences, 90.0% learnt (goal 99%)" and share == pytest.approx(0.5)
