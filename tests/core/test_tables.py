@@ -11,7 +11,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from simcomp.core.files import read_matrix, read_sentences, read_table, replacing, write_table
-from simcomp.core.files.rows import Rows
 from simcomp.errors import InputError
 
 TABLES = Path(__file__).parent.parent / "data" / "tables"
@@ -160,7 +159,7 @@ def test_a_workbook():
     frame = pd.DataFrame({"Sentence": ['"a",\nb', "null"], "n": [0.1, None]})
     frame.to_excel("t.xlsx", startrow=2, startcol=1, index=False)
     table = read_sentences("t.xlsx")
-    assert (table.text("sentence"), table.lines) == (['"a",\nb', "null"], [4, 5])
+    assert (table.text("sentence"), list(table.lines)) == (['"a",\nb', "null"], [4, 5])
     np.testing.assert_equal(table.numbers("n"), [0.1, np.nan])
     with pytest.raises(InputError, match="not an Excel workbook"):
         read_sentences(saved("sentence\na\n", "t.xlsx"))
@@ -190,6 +189,13 @@ def test_a_long_table_keeps_its_lines_and_only_the_columns_asked_for():
     assert np.nansum(table.numbers("flag")) == 22_500
     frame = table.frame(["x"], names=["x", "word"])
     assert frame.to_numpy().tolist() == [[n / 7, f"é{n}"] for n in range(45_000)]
+
+
+@pytest.mark.parametrize("word", ["w", '"w,""x"""'])
+def test_a_short_row_is_refused_though_a_long_one_makes_up_for_it(word):
+    rows = [f"{word},1,2"] * 300 + [f"{word},1", f"{word},1,2,3"]
+    with pytest.raises(InputError, match="line 302: 2 cells for 3 columns"):
+        read_table(saved("\n".join(["word,a,b", *rows])), ["a"], numeric=["a"], others=False)
 
 
 @pytest.mark.parametrize("size", range(1, 45, 3))
@@ -293,9 +299,9 @@ def test_looking_at_all_rows_at_once_gives_what_looking_at_each_does(separator, 
             table = read_table("t.txt", ["a", "b"])
         except InputError as error:
             return str(error)
-        return table.lines, table.text("a"), table.text("b")
+        return list(table.lines), table.text("a"), table.text("b")
 
     saved(f"a;b\nx;y\n{body}\n".replace(";", separator), "t.txt")
-    with mock.patch.object(Rows, "_plain_rows", return_value=0):
+    with mock.patch("simcomp.core.files.rows.count_plain_rows", return_value=0):
         one_by_one = outcome()
     assert outcome() == one_by_one

@@ -1,7 +1,7 @@
 """Reading files as users save them, and writing them whole or not at all."""
 
 from simcomp.core.files.reading import read_matrix, read_named_rows, read_sentences, read_table
-from simcomp.core.files.table import Table
+from simcomp.core.files.table import GAPS, Table
 from simcomp.core.files.text import (
     read_json,
     read_lines,
@@ -13,6 +13,7 @@ from simcomp.core.files.text import (
 from simcomp.core.files.writing import write_table
 
 __all__ = [
+    "GAPS",
     "Table",
     "read_json",
     "read_lines",

@@ -6,13 +6,14 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from simcomp.core.files.header import TOP, Header, find_header
 from simcomp.core.files.rows import Rows, StrayQuoteError
 from simcomp.core.files.table import NUMBER, Table, decimal_marks
-from simcomp.core.files.text import read_lines
+from simcomp.core.files.text import is_workbook, read_lines
 from simcomp.errors import InputError
 
 TABULAR = (".csv", ".tsv", ".xlsx")  # always tables, in which a space parts no unquoted cells
@@ -36,12 +37,7 @@ def read_table(
     wanted = {_key(name) for name in expected}
     header = find_header(path, lambda names, _: wanted <= set(map(_key, names)))
     if header is None or (header.spaced and Path(path).suffix.casefold() in TABULAR):
-        partial = find_header(path, lambda names, _: bool(wanted & set(map(_key, names))))
-        found = partial.names if partial and not partial.spaced else []
-        missing = ", ".join(name for name in expected if _key(name) not in map(_key, found))
-        has = f" The header has: {', '.join(found[:30])}." if found else ""
-        sheet = ", first sheet" if Path(path).suffix == ".xlsx" else ""
-        raise InputError(f"{path}{sheet}: needs a header with these columns: {missing}.{has}")
+        raise _missing_columns(path, expected)
     asked = [*optional, *expected]
     spelling = {_key(name): name for name in asked if name not in header.names}
     names = [name if name in asked else spelling.get(_key(name), name) for name in header.names]
@@ -73,7 +69,7 @@ def read_named_rows(path: str | Path) -> Table | None:
     def is_row(cells: list[str]) -> bool:
         numbers = [cell for cell in cells[1:] if NUMBER.fullmatch(cell)]
         counts = [[str(n + start) for n in range(len(numbers))] for start in (0, 1)]
-        is_header = len(numbers) > 2 and numbers in counts
+        is_header = len(numbers) > 2 and numbers in counts  # such as word,1,2,3
         mostly_numbers = len(numbers) >= max(2, len(cells) / 2)  # unlike a title with a year
         return bool(NAME.fullmatch(cells[0])) and mostly_numbers and not is_header
 
@@ -104,7 +100,19 @@ def read_sentences(
     return Table(Path(path), {column: list(lines.values())}, list(lines))
 
 
+def _missing_columns(path: str | Path, expected: Sequence[str]) -> InputError:
+    """The refusal of a table that lacks columns. A row that has some of them is its header."""
+    wanted = {_key(name) for name in expected}
+    partial = find_header(path, lambda names, _: bool(wanted & set(map(_key, names))))
+    found = partial.names if partial and not partial.spaced else []
+    missing = ", ".join(name for name in expected if _key(name) not in map(_key, found))
+    has = f" The header has: {', '.join(found[:30])}." if found else ""
+    sheet = ", first sheet" if is_workbook(path) else ""
+    return InputError(f"{path}{sheet}: needs a header with these columns: {missing}.{has}")
+
+
 def _key(name: str) -> str:
+    """What the spellings of a column's name share: `Sentence ID` is `sentence_id`."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().casefold())
 
 
@@ -113,43 +121,60 @@ def _read(path: Path, header: Header, names: list[str], numeric: Collection[str]
     for name in filter(None, names):
         if names.count(name) > 1:
             raise InputError(f"{path}, line {header.line}: two columns are '{name}'. Keep one.")
-    names = [""] * (header.width - len(names)) + names
+    names = [""] * (header.width - len(names)) + names  # R's row names come first
     rows = Rows(path, header.separator, header.width, quotes=True)
     try:
         return _parse(rows, header, names, numeric)
     except StrayQuoteError:
         if header.separator != "\t" or header.quoted:
             raise
-    return _parse(replace(rows, quotes=False), header, names, numeric)  # a corpus
+    # A corpus with tabs quotes no cells: its quotation marks belong to the words.
+    return _parse(replace(rows, quotes=False), header, names, numeric)
 
 
 def _parse(rows: Rows, header: Header, names: list[str], numeric: Collection[str]) -> Table:
-    import pandas as pd  # late, so that a run claims its folder at once
-
-    path, marks = rows.path, decimal_marks(header.below, header.separator)
-    kept = {place: name for place, name in enumerate(names) if name}
-    typed = [place for place in kept if kept[place] in numeric and len(marks) == 1]
-    parts, lines = [], list[int]()
-    for numbers, text in rows.batches(after=header.line):
-        cells = pd.read_csv(
-            io.BytesIO(text.replace("\r", "\n").encode()),
-            **rows.dialect,
-            decimal=marks[0],
-            header=None,
-            usecols=list(kept),
-            dtype=dict.fromkeys(kept.keys() - typed, object),
-            na_values={place: ["", "NA"] for place in typed},
-            keep_default_na=False,
-            low_memory=False,
-        )
-        part = Table(path, {kept[n]: cells[n].to_numpy() for n in kept}, numbers, marks)
-        parts.append([part.numbers(n) if n in numeric else part.columns[n] for n in part.columns])
-        lines += numbers
-        last = text.rstrip("\n").rpartition("\n")[2]
-    if not lines:
-        raise InputError(f"{path}: no rows below the header on line {header.line}.")
-    columns = dict(zip(kept.values(), map(np.concatenate, zip(*parts, strict=True)), strict=True))
-    table = Table(path, columns, lines, marks)
-    if any(map(TOTAL.fullmatch, last.split(rows.sep))) and any(map(table.ends_in_sum, columns)):
+    """The rows below the header, read a batch at a time and then joined."""
+    marks = decimal_marks(header.below, header.separator)
+    parts = []
+    for lines, text in rows.batches(after=header.line):
+        part = Table(rows.path, _cells(text, rows, names, numeric, marks), lines, marks)
+        numbers = {name: part.numbers(name) for name in part.columns if name in numeric}
+        parts.append(replace(part, columns={**part.columns, **numbers}))
+    if not parts:
+        raise InputError(f"{rows.path}: no rows below the header on line {header.line}.")
+    table = _joined(parts)
+    last_row = text.rstrip("\n").rpartition("\n")[2].split(rows.sep)
+    if any(map(TOTAL.fullmatch, last_row)) and any(map(table.ends_in_sum, table.columns)):
         raise InputError(f"{table.where(-1)}: a row of totals, which is not data. Remove it.")
     return table
+
+
+def _cells(
+    text: str, rows: Rows, names: list[str], numeric: Collection[str], marks: str
+) -> dict[str, Any]:
+    """The named columns of some checked rows: text or, where pandas can, `numeric` numbers."""
+    import pandas as pd  # late, so that a run claims its folder at once
+
+    kept = {place: name for place, name in enumerate(names) if name}
+    typed = [place for place, name in kept.items() if name in numeric and len(marks) == 1]
+    cells = pd.read_csv(
+        io.BytesIO(text.replace("\r", "\n").encode()),  # \r is a line break in a workbook's cell
+        **rows.dialect,
+        decimal=marks[0],
+        header=None,
+        usecols=list(kept),
+        dtype=dict.fromkeys(kept.keys() - typed, object),
+        na_values={place: ["", "NA"] for place in typed},
+        keep_default_na=False,
+        low_memory=False,
+    )
+    return {name: cells[place].to_numpy() for place, name in kept.items()}
+
+
+def _joined(parts: list[Table]) -> Table:
+    first, last = parts[0], parts[-1]
+    columns = {n: np.concatenate([part.columns[n] for part in parts]) for n in first.columns}
+    lines: Sequence[int] = range(first.lines[0], last.lines[-1] + 1)  # which takes no memory
+    if len(lines) > sum(len(part.lines) for part in parts):  # some lines start no row
+        lines = [line for part in parts for line in part.lines]
+    return replace(first, columns=columns, lines=lines)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from simcomp.core.files.plain import count_plain_rows
 from simcomp.core.files.text import quoted, read_blocks
 from simcomp.errors import InputError
 
@@ -57,28 +58,11 @@ class Rows:
         blocks = read_blocks(self.path)
         for first, text in blocks:
             if first <= after:
-                first, text = after + 1, (text + "\n").split("\n", after + 1 - first)[-1][:-1]
-            if count := self._plain_rows(text):
+                first, text = after + 1, _without_lines(text, after + 1 - first)
+            if count := count_plain_rows(text, self.sep, self.width, self.quotes):
                 yield range(first, first + count), text
             elif tidy := dict(self._tidied(deque(_numbered(first, text)), blocks)):
                 yield list(tidy), "\n".join(tidy.values())
-
-    def _plain_rows(self, text: str) -> int:
-        """The number of lines if each is a full row as it stands, or else 0.
-
-        This takes a tenth of the time of looking at the rows one by one.
-        """
-        sep, text = self.sep, "\n" + text.removesuffix("\n") + "\n"
-        if re.search(rf'\n[{sep} \t\xa0"`]*+\n', text):  # a row of nothing
-            return 0
-        if self.quotes and '"' in text:  # put one letter in place of each cell in quotes
-            text = re.sub(rf'"(?<=[{sep}\n]")(?:[^"\n]++|"")*+"(?=[{sep}\n])', "x", text)
-        if (self.quotes and '"' in text) or (sep == " " and "  " in text.replace("\n", " ")):
-            return 0
-        others = bytes(set(range(256)) - set(f"{sep}\n".encode()))
-        separators = text.encode().translate(None, delete=others).decode()
-        count = len(separators[1:]) // self.width
-        return count if separators == "\n" + (sep * (self.width - 1) + "\n") * count else 0
 
     def _tidied(self, lines: Lines, later: Blocks) -> Iterator[tuple[int, str]]:
         """Each row that is not blank, written plainly. The last may run on into a `later` block."""
@@ -106,7 +90,8 @@ class Rows:
         """The row that starts with `line`, up to where all its quotes are closed."""
         sep, parts = self.sep, [line]
         end = " ++" if sep == " " else f" *[{sep}]"
-        cells = re.compile(f'(?: *"(?:[^"]++|"")*+"{end}|(?! *")[^{sep}]*+{end})*+')
+        in_quotes, bare = ' *"(?:[^"]++|"")*+"', f'(?! *")[^{sep}]*+'
+        cells = re.compile(f"(?:{in_quotes}{end}|{bare}{end})*+")
         while not cells.fullmatch(line + sep):
             if cells.fullmatch(doubled(line, sep) + sep):
                 line = doubled(line, sep)
@@ -121,6 +106,12 @@ class Rows:
             kind = StrayQuoteError if self.width > 1 else InputError  # one column could be either
             raise kind(f"{where}: a quotation mark joins {len(parts)} rows. {REMEDY}")
         return line
+
+
+def _without_lines(text: str, count: int) -> str:
+    """What follows the first `count` lines."""
+    parts = text.split("\n", count)
+    return parts[count] if len(parts) > count else ""
 
 
 def _numbered(first: int, text: str) -> Iterator[tuple[int, str]]:

@@ -15,10 +15,10 @@ from simcomp.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-NAMED = dict.fromkeys(["", "na", "n/a", "nan", "#n/a", "null"], "nan")
-NAMED |= {"true": "1", "false": "0", "inf": "inf", "-inf": "-inf"}
+GAPS = ("", "na", "n/a", "nan", "#n/a", "null")  # in a column of numbers, in any letter case
+NAMED = dict.fromkeys(GAPS, "nan") | {"true": "1", "false": "0", "inf": "inf", "-inf": "-inf"}
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
-THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # its mark may be either kind
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
 FORMULA = re.compile(rf"(?!(?:{NUMBER.pattern}|[-+]+)$)'*[-+=@].")
 
@@ -65,11 +65,13 @@ class Table:
         with suppress(InputError):
             values = self.numbers(name)
             above, last = values[:-1][np.isfinite(values[:-1])], values[-1]
-            if len(above) > 2 and not above.min() <= last <= above.max():  # but position 3 is 1 + 2
+            # It takes three numbers, since positions 1 and 2 add up to position 3.
+            if len(above) > 2 and not above.min() <= last <= above.max():
                 return bool(np.isclose(last, above.sum(), rtol=0.01))
         return False
 
     def _parsed(self, name: str, cells: list[str]) -> Floats:
+        """Cells of text as numbers. Python reads most; the rest are checked one by one."""
         if self.marks == "." and "_" not in "".join(cells):  # to Python, 1_2 is 12
             with suppress(ValueError):
                 return np.array([cell or "nan" for cell in cells], float)

@@ -21,18 +21,23 @@ def read_text(path: str | Path) -> str:
     return "".join(text for _, text in _decoded(path))
 
 
+def is_workbook(path: str | Path) -> bool:
+    """Whether the file is Excel's, by its name."""
+    return Path(path).suffix.casefold() == ".xlsx"
+
+
 def read_blocks(path: str | Path) -> Iterator[tuple[int, str]]:
     """A file in blocks of whole lines, each with the number of its first line.
 
     A workbook's rows come as lines of TSV, with `\\r` for a line break within a cell.
     """
-    if Path(path).suffix.casefold() == ".xlsx":
+    if is_workbook(path):
         return iter([(1, "\n".join(_sheet(path)))])
     return _decoded(path)
 
 
 def read_lines(path: str | Path) -> Iterator[str]:
-    """The lines of those blocks without their ends, one by one."""
+    """A file's lines without their ends, one by one. A workbook's are as in `read_blocks`."""
     for _, text in read_blocks(path):
         yield from text.removesuffix("\n").split("\n")
 
