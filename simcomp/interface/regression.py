@@ -17,7 +17,7 @@ from simcomp.runs.description import describe
 from simcomp.runs.logged import Logged, by_run, read_record, shared_unit
 from simcomp.runs.records import find_records, usable
 from simcomp.stats import pooling
-from simcomp.stats.columns import names, numbers
+from simcomp.stats.columns import names, numbers, require
 from simcomp.stats.regression import correlation_table, regress
 from simcomp.stats.result import Regression
 
@@ -57,11 +57,12 @@ def regress_runs(
     if set(outcomes) & set(predictors):
         raise InputError("A column is named twice among outcomes and predictors. Name it once.")
 
-    tables, left_out = _read(sources, [*outcomes, *predictors], shared_rows)
-    logged = tables if "run" in [*outcomes, *predictors] else by_run(tables)
+    columns = [*outcomes, *predictors]
+    tables, left_out = _read(sources, columns, shared_rows)
+    logged = tables if "run" in columns else by_run(tables)  # a `run` that is fitted is the user's
     unit = shared_unit(logged)
     if shared_rows:
-        logged = _on_shared_rows(logged, [*outcomes, *predictors])
+        logged = _on_shared_rows(logged, columns)
     fits = [regress(run.words, outcomes, predictors, run.name) for run in logged]
     regression = pd.concat(fits, ignore_index=True)
     pairs = [correlation_table(run.words, predictors).assign(run=run.name) for run in logged]
@@ -103,7 +104,7 @@ def _read(
     with tempfile.TemporaryDirectory() as scratch:
         found = find_records(paths, Path(scratch))
         records = usable(found)
-        numeric, text = ["possible"], []
+        numeric, text = ["possible"], []  # further columns, read where a table has them
         if records[0].summary.get("command") == "run":
             numeric, text = [*numeric, *EXPLORED_NUMBERS], EXPLORED_TEXT
         elif shared_rows:
@@ -114,6 +115,7 @@ def _read(
 
 
 def _description(runs: list[Logged]) -> str:
+    """The runs' world, seeds and shared settings; nothing if some table is not a run's."""
     if not all(run.summary.get("command") == "run" and run.settings for run in runs):
         return ""
     return describe([run.settings for run in runs], [run.summary.get("seed") for run in runs])
@@ -130,6 +132,7 @@ def _on_shared_rows(runs: list[Logged], columns: list[str]) -> list[Logged]:
     words = [run.words.set_index(keys).index for run in runs]
     shared = words[0]
     for run, own in zip(runs, words, strict=True):
+        require(run.words, columns, "The regression needs")
         defined = np.isfinite([numbers(run.words, name) for name in columns]).all(axis=0)
         shared = shared.intersection(own[defined])
     kept = []

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from simcomp.core.arrays import Floats, Ints
+from simcomp.core.files import GAPS
 from simcomp.errors import InputError, nearest
 
 
@@ -25,6 +26,11 @@ def require(table: pd.DataFrame, columns: Sequence[str], who_needs: str) -> None
 def is_empty(column: pd.Series) -> pd.Series:
     """Which cells are missing or blank."""
     return column.isna() | column.astype(str).str.strip().eq("")
+
+
+def is_gap(column: pd.Series) -> pd.Series:
+    """Which cells of a column of numbers are missing, blank, or a gap written out, such as NA."""
+    return column.isna() | column.astype(str).str.strip().str.casefold().isin(GAPS)
 
 
 def levels_of(factor: pd.Series) -> tuple[Ints, pd.Index]:

@@ -9,7 +9,7 @@ import pandas as pd
 from simcomp.core.defaults import defaults
 from simcomp.core.text import Sentences
 from simcomp.errors import InputError
-from simcomp.stats.columns import is_empty, names, require
+from simcomp.stats.columns import is_empty, is_gap, names, require
 from simcomp.stats.design import fixed_effects
 from simcomp.stats.factorial import condition_means, contrasts
 
@@ -35,13 +35,14 @@ def check_items(
 ) -> None:
     """Raise an `InputError` that names the line, unless `experiment` can analyse these items.
 
-    A row with an empty `critical_position` is a filler, and needs no item, condition or factor.
-    So is a sentence that is only read with a critical one, by the column `context`.
+    A row whose `critical_position` is empty or NA is a filler, and needs no item, condition or
+    factor. It may share a condition with the items only if it is the context of one: that is, if
+    the two have the same value in the column `context`.
     """
     factors = names(factors or defaults("read")["factors"])
     table, places = sentences.table, sentences.places
     require(table, [*ITEM_COLUMNS, *factors], f"{sentences.source}: items need")
-    filler = is_empty(table["critical_position"])
+    filler = is_gap(table["critical_position"])
     if filler.all():
         raise InputError(f"{sentences.source}: 'critical_position' is empty. Fill it in.")
     for name in ["item", "condition", *factors]:
@@ -59,7 +60,8 @@ def check_items(
             "is a filler, give it a condition of its own. If it is a context, add context=COLUMN."
         )
     positions, lengths = _critical_positions(table), table["sentence"].str.split().str.len()
-    if (outside := ~filler & ~(positions.between(1, lengths) & (positions % 1 == 0))).any():
+    names_a_word = positions.between(1, lengths) & (positions % 1 == 0)
+    if (outside := ~filler & ~names_a_word).any():
         row = outside.argmax()
         raise InputError(f"{places[row]}: critical_position must be from 1 to {lengths[row]}.")
     fixed_effects(table[~filler], factors)  # refuses factors that are not crossed

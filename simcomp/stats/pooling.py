@@ -6,7 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-TOTAL = "total"
+from simcomp.errors import InputError
+
+TOTAL = "total"  # stands for all predictors together
 KEYS = ["subset", "outcome", "predictor"]
 KINDS = ["kind", "rule", "_target_"]  # the keys that say what a part is
 STATISTICS = ["coefficient", "r2_added", "share"]
@@ -24,8 +26,8 @@ def differing(configs: list[dict[str, Any]]) -> pd.DataFrame:
     for key, column in table.items():
         part = key.partition(".")[0]
         kinds = table.reindex(columns=[f"{part}.{name}" for name in KINDS])
-        kind = kinds.astype(object).fillna("").sum(axis=1)
-        applies = kind.isin(kind[column.notna()])
+        kind = kinds.astype(object).fillna("").sum(axis=1)  # their texts, joined
+        applies = kind.isin(kind[column.notna()])  # some run of this kind has the setting
         table[key] = column.mask(column.isna() & applies, "unset").fillna(_usual(column))
     return table.loc[:, table.nunique() > 1]
 
@@ -44,6 +46,8 @@ def labels(settings: pd.DataFrame) -> list[str]:
 
 def with_totals(regression: pd.DataFrame) -> pd.DataFrame:
     """The stepwise tables with one more row for each fit: the predictor `total`, with its R²."""
+    if regression["predictor"].eq(TOTAL).any():
+        raise InputError(f"'{TOTAL}' stands for all predictors together. Rename that column.")
     keys = [key for key in ("setting", "run", "seed", "subset", "outcome") if key in regression]
     fits = regression.groupby(keys, sort=False, dropna=False)
     totals = fits["r2_added"].sum(min_count=1).reset_index()
@@ -104,4 +108,5 @@ def _text(value: object) -> str:
 
 
 def _usual(values: pd.Series) -> str:
+    """The commonest value; of several, the first."""
     return Counter(values.dropna()).most_common(1)[0][0]

@@ -140,3 +140,13 @@ def test_runs_on_two_drives_have_names():
     here, there = PureWindowsPath("C:/lab/runs/0"), PureWindowsPath("D:/runs/0")
     assert short_names([here, there]) == ["C:/lab/runs/0", "D:/runs/0"]
     assert short_names([here, here.parent.with_name("more") / "0"]) == ["runs/0", "more/0"]
+
+
+def test_shared_rows_names_a_column_that_is_missing():
+    with pytest.raises(InputError, match="needs a column 'z'"):
+        simcomp.regress_runs(read_by([1, 2]), "y", "z", shared_rows=True)
+
+
+def test_a_predictor_is_not_pooled_with_the_total_of_the_same_name():
+    with pytest.raises(InputError, match="'total' stands for all predictors"):
+        simcomp.regress_runs(read_by([1, 2]).rename(columns={"x": "total"}), "y", "total")

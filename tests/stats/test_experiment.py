@@ -72,10 +72,10 @@ def test_items_that_several_lists_repeat_count_once():
 
 @pytest.mark.parametrize("load", [Path, pd.read_csv, lambda p: pd.read_csv(p).convert_dtypes()])
 def test_fillers_are_read_and_left_out(load):
-    Path("items.csv").write_text(f"{ITEMS}3,filler,,it rains\n,,,it pours\n")
+    Path("items.csv").write_text(f"{ITEMS}3,filler,,it rains\nNA,NA,NA,it pours\n,,,it snows\n")
     words = Letters().read(load("items.csv"))
     items, conditions, contrasts = experiment(words)
-    assert (len(words), list(items["word"])) == (12, ["naps", "stumbles", "runs", "wanders"])
+    assert (len(words), list(items["word"])) == (14, ["naps", "stumbles", "runs", "wanders"])
     assert list(conditions["mean"]) == [4, 7.5]
     assert list(contrasts["estimate"]) == pytest.approx([5.75, 3.5])
 
