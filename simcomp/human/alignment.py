@@ -71,11 +71,10 @@ class Aligned:
         for setting, own in table.groupby("setting", sort=False) if several else [("", table)]:
             means = own.groupby(["sentence_id", "position"])[measures].mean(skipna=False)
             prefix = f"{name}[{setting}]" if several else name
-            for measure in measures:
-                self.measured[f"{prefix}:{measure}"] = means[measure].to_numpy(
-                    float, na_value=np.nan
-                )
-            self.measures |= {f"{prefix}:{measure.name}": measure for measure in model.measures}
+            for measure in model.measures:
+                column = f"{prefix}:{measure.name}"
+                self.measured[column] = means[measure.name].to_numpy(float, na_value=np.nan)
+                self.measures[column] = measure
             self.main += [f"{prefix}:{measure}" for measure in model.outcomes]
 
     def _to_read(self) -> Sentences:
@@ -140,8 +139,8 @@ class Aligned:
             return None
         sentence = self.texts.words["sentence_id"].to_numpy()[self.texts.word_of_row]
         condition = self.data.labels("condition", gaps=True).codes
-        rows = pd.DataFrame({"condition": condition, "value": self.values(outcome)})
-        rows = rows.assign(sentence=sentence)
+        values = self.values(outcome)
+        rows = pd.DataFrame({"condition": condition, "value": values, "sentence": sentence})
         by_mean = rows.groupby(["condition", "value"])
         sharing = by_mean["sentence"].nunique()
         in_condition = rows.dropna().groupby("condition")["sentence"].nunique()
@@ -164,6 +163,7 @@ class Aligned:
         return self._numbers[name]
 
     def _is_own(self, name: str) -> bool:
+        """Whether it is the table's column. Its `position` is not: that may count within a text."""
         return name in self.data.table and name not in self.measured and name != "position"
 
     def _own(self, name: str) -> Floats:
@@ -177,6 +177,7 @@ class Aligned:
         return self.texts.words.groupby("text").cumcount().to_numpy()
 
     def _previous(self, by_word: Floats, words: Ints, back: int) -> Floats:
+        """The value `back` words before each of `words`, or NaN before the start of its text."""
         earlier = by_word[np.maximum(words - back, 0)]
         return np.where(self.words_before[words] >= back, earlier, np.nan)
 

@@ -15,14 +15,10 @@ from simcomp.errors import InputError, nearest
 
 Source: TypeAlias = str | Path | pd.DataFrame
 ROLES = list(defaults("compare")["columns"])  # the columns that say which word and who read it
+# What corpora call their readers. Such a column is never used unasked, but a message suggests it.
 PARTICIPANT_LIKE = [
-    "subject",
-    "subj",
-    "subject_id",
-    "subj_nr",
-    "participant_id",
-    "workerid",
-    "pp_nr",
+    *("subject", "subj", "subject_id", "subj_nr"),
+    *("participant_id", "workerid", "pp_nr"),
 ]
 
 
@@ -74,8 +70,10 @@ class Data:
         return values.clip(max=np.iinfo(np.int32).max).astype(np.int64)
 
     def labels(self, name: str, *, gaps: bool = False) -> pd.Categorical:
-        """A column as text with single spaces, in Unicode's composed form. `gaps` allows empty
-        cells, which come back as missing values."""
+        """A column as text with single spaces, in Unicode's composed form.
+
+        An empty cell is refused or, with `gaps`, is a missing value.
+        """
         codes, distinct = pd.factorize(self.table[name])
         tidy = pd.Series([" ".join(str(label).split()) for label in distinct], dtype=str)
         tidy = tidy.str.normalize("NFC").replace("", None)
@@ -120,22 +118,38 @@ def read_data(
             raise InputError(f"the table has two columns '{twice[0]}'. Keep one.")
         data = Data(source.reset_index(drop=True))
     else:
-        labels = [*ROLES, *PARTICIPANT_LIKE, *own.values(), *([context] if context else [])]
-        header = [name for name in [*needed, *own.values()] if name not in own] or [*own.values()]
-        numeric = {*needed, *optional} - {*labels}
-        read = read_table(source, header, [*optional, *labels], numeric=numeric, others=False)
-        data = Data(read.frame(list(numeric)), read)
+        data = _from_file(source, own, needed, optional, context)
     if data.table.empty:
         raise InputError(f"{data.source} has no rows.")
+    data = _under_roles(data, own)
+    for name in needed:
+        data.require(name)
+    return data
+
+
+def _from_file(
+    path: str | Path,
+    own: dict[str, str],
+    needed: Sequence[str],
+    optional: Sequence[str],
+    context: str | None,
+) -> Data:
+    labels = [*ROLES, *PARTICIPANT_LIKE, *own.values(), *([context] if context else [])]
+    # A role that has another name in the file must not be looked for in its header.
+    header = [name for name in [*needed, *own.values()] if name not in own] or [*own.values()]
+    numeric = {*needed, *optional} - {*labels}
+    file = read_table(path, header, [*optional, *labels], numeric=numeric, others=False)
+    return Data(file.frame(list(numeric)), file)
+
+
+def _under_roles(data: Data, own: dict[str, str]) -> Data:
+    """The data with a column for each role in `own`, copied from the column that it names."""
     for role, name in own.items():
         data.require(name, f"Correct columns.{role}.")
     table = data.table.assign(**{role: data.table[name] for role, name in own.items()})
     # A column that is named for one role, such as a `text` that holds sentences, has no other.
     table = table.drop(columns=[name for name in {*own.values()} & {*ROLES} if name not in own])
-    file = data.file
-    if file:
-        file = replace(file, columns={name: file.columns[own.get(name, name)] for name in table})
-    data = Data(table, file)
-    for name in needed:
-        data.require(name)
-    return data
+    if data.file is None:
+        return Data(table)
+    columns = {name: data.file.columns[own.get(name, name)] for name in table}
+    return Data(table, replace(data.file, columns=columns))

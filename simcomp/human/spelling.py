@@ -11,6 +11,7 @@ from simcomp.human.data import PARTICIPANT_LIKE, Data
 
 UNKNOWN = "\N{REPLACEMENT CHARACTER}"  # stands for a word that no row has
 FULL_STOP = re.compile(r".*[.!?。]['\"’”»)\]]*")
+# A title, letters with stops as in U.S., or an initial. "I." is likelier to end a sentence.
 ABBREVIATION = re.compile(r"\W*(Mr|Mrs|Ms|Dr|Prof|St|vs|([^\W\d]\.)+[^\W\d]|[A-HJ-Z])\.")
 
 
@@ -28,6 +29,7 @@ def spell_out(data: Data, text: str) -> pd.DataFrame:
             column, positions count within that sentence, and punctuation splits nothing.
         text: The column that tells the texts apart.
     """
+    # A stretch is what the positions count within: a text, or one of its numbered sentences.
     stretches = pd.DataFrame({"text": pd.factorize(data.labels(text))[0]})
     numbered = "sentence_id" in data.table
     if numbered:
@@ -37,7 +39,7 @@ def spell_out(data: Data, text: str) -> pd.DataFrame:
     words, place = _words(data, stretch, position)
 
     ends = np.zeros(len(words), bool)
-    ends[place[pd.Series(position).groupby(stretch).idxmax()]] = True
+    ends[place[pd.Series(position).groupby(stretch).idxmax()]] = True  # each stretch's last word
     if not numbered:
         ends[:-1] |= np.array(list(map(ends_sentence, words[:-1], words[1:])), bool)
     number = pd.Series(ends.cumsum() - ends + 1)

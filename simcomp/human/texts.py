@@ -34,8 +34,11 @@ class Located(NamedTuple):
 
 
 def locate(data: Data, context: str | None) -> Located:
-    """Find the texts in `data`. Sentences that share a value of the column `context` are one text;
-    without it, each sentence is its own. A row whose `word` is not in its place is refused."""
+    """Find the texts in `data`, and each row's word in them.
+
+    Sentences that share a value of the column `context` are one text; without it, each sentence is
+    its own. A row whose `word` is not in its place is refused.
+    """
     places = _places(data, context)
     rows = np.arange(len(places))
     if "control_sentence" in data.table:
@@ -80,7 +83,7 @@ def _places(data: Data, context: str | None) -> pd.DataFrame:
         places["text"] = data.labels(context)
         places["order"] = _order(data, places)
     else:
-        ids = [name for name in ("text", context or "text", "sentence_id") if name in data.table]
+        ids = [name for name in ("text", context, "sentence_id") if name and name in data.table]
         if not ids or "word" not in data.table:
             raise InputError(f"{data.source} does not say which word a row is about. {FORMS}")
         places = spell_out(data, ids[0]).rename(columns={"sentence_id": "order"})
@@ -94,10 +97,8 @@ def _order(data: Data, places: pd.DataFrame) -> pd.Series:
         order = pd.Series(data.numbers("sentence_id"))
         if order.isna().any():
             raise InputError(f"{data.where(order.isna().argmax())}: 'sentence_id' is empty.")
-        first = (
-            places["sentence"].groupby([places["text"], order], observed=True).transform("first")
-        )
-        if (differs := places["sentence"] != first).any():
+        same_id = places["sentence"].groupby([places["text"], order], observed=True)
+        if (differs := places["sentence"] != same_id.transform("first")).any():
             raise InputError(
                 f"{data.where(differs.argmax())}: this text has another sentence with the same "
                 "'sentence_id'. Give each version of a text its own id."

@@ -45,14 +45,15 @@ def compare_models(
     """
     per_nat(unit)  # refuses a wrong unit before the work
     terms = Terms(names(predictors), names(baseline), spillover, names(exclude))
-    aligned = align(data, names(outcomes), terms, context, columns, language)
+    outcomes = names(outcomes)
+    aligned = align(data, outcomes, terms, context, columns, language)
     for name, model in by_name(models):
         aligned.read_with(name, model, unit)
     in_baseline = [aligned.full_name(name) for name in terms.baseline]
     chosen = aligned.main if measures is None else _chosen(aligned, names(measures))
     compared = [name for name in chosen if name not in in_baseline] + terms.predictors
     terms = terms._replace(predictors=compared)
-    return compare_aligned(aligned, names(outcomes), terms, unit if aligned.measured else None)
+    return compare_aligned(aligned, outcomes, terms, unit if aligned.measured else None)
 
 
 def _chosen(aligned: Aligned, measures: list[str]) -> list[str]:

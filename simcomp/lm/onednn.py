@@ -2,7 +2,9 @@
 
 PyTorch multiplies matrices with MKL, which runs at half speed on AMD's processors that have these
 instructions. It also ships oneDNN, which does not, and which `torch.compile` uses. The arithmetic
-is float32 in both. Without AVX-512 MKL is as fast, and twice as fast on GPT-2's transposed weights.
+is float32 in both. Without AVX-512 MKL is about as fast, and twice as fast on GPT-2's transposed
+weights. Packing the weights for oneDNN gains a tenth there, but slows loading and adds their size
+to the memory.
 """
 
 from collections.abc import Callable

@@ -42,6 +42,7 @@ def predict(
     for own in by_text:
         for window in own:
             asked[window.pieces].add(window)
+    # A row of 0s and 1s over the pieces for `log_boundary`, and one for `log_unspaced`.
     kinds = torch.from_numpy(np.stack([vocabulary.spaced | vocabulary.final, ~vocabulary.spaced]))
     kinds = kinds.to(network.device, torch.promote_types(network.dtype, torch.float32))
     values: dict[Window, Floats] = {}

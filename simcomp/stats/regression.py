@@ -75,8 +75,9 @@ def correlation_table(table: pd.DataFrame, predictors: Sequence[str]) -> pd.Data
 
 # [X y] = QR, and a least-squares fit among the columns of R is that among those of [X y]
 def _reduce(table: pd.DataFrame, columns: Sequence[str]) -> tuple[Floats, Floats, int]:
-    """R of the centred columns, each scaled to length 1; their lengths; and the rows used.
+    """R of the centred columns, each scaled to length 1; their lengths; and the number of rows.
 
+    Only rows that have all the columns are used. R is a few rows that stand for them in any fit.
     A constant column has length 0, and is 0 in R. Unlike the correlations, R keeps apart columns
     that are nearly in line, such as a year, its square and its cube.
     """
@@ -135,6 +136,7 @@ def _least_squares(reduced: Floats, n: int) -> pd.DataFrame:
 
 # share(j) = Σ_S (R²(S ∪ {j}) − R²(S)) / (k · C(k−1, |S|))      Lindeman, Merenda & Gold
 def _shares(reduced: Floats) -> Floats:
+    """Each predictor's share. A set's R² counts for its members, and against the others."""
     k = reduced.shape[1] - 1
     if k > MAX_SHARED:
         return np.full(k, np.nan)

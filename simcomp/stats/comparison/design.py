@@ -27,8 +27,12 @@ class Terms(NamedTuple):
 
 
 class Columns(NamedTuple):
-    """A regression's standardised columns, with the outcome last. `added` has, for each of the
-    predictor's own columns, how many words back it is and what it was divided by."""
+    """The columns of a regression with a predictor.
+
+    Attributes:
+        values: The columns, standardised: the baseline's, the predictor's, then the outcome.
+        added: For each of the predictor's, how many words back it is and what it was divided by.
+    """
 
     values: Floats
     added: list[tuple[int, float]]
@@ -129,6 +133,7 @@ def _independent(columns: Floats) -> list[int]:
 
 
 def _usable_rows(aligned: Aligned, outcome: str, terms: Terms) -> tuple[Bools, dict[str, int]]:
+    """Which rows every regression of the outcome can use, and how many each reason cost."""
     rows = np.ones(len(aligned.data.table), bool)
     left_out: dict[str, int] = {}
 
@@ -152,6 +157,7 @@ def _usable_rows(aligned: Aligned, outcome: str, terms: Terms) -> tuple[Bools, d
 
 
 def _groups(aligned: Aligned, rows: Bools) -> Groups | None:
+    """The rows' words and participants; or None for one reader, who may read a word only once."""
     word = aligned.texts.word_of_row[rows]
     if aligned.participant is not None and np.ptp(aligned.participant[rows]) > 0:
         factors = [pd.factorize(levels)[0] for levels in (word, aligned.participant[rows])]
@@ -174,15 +180,19 @@ def _groups(aligned: Aligned, rows: Bools) -> Groups | None:
 
 
 def _units(aligned: Aligned, rows: Bools) -> tuple[Ints, str]:
-    """The largest of items, texts and sentences of which there are enough. They are numbered by
-    their words, so that the order of a file's rows does not change the folds."""
+    """Each row's unit, and what the units are: items or texts if there are enough, else sentences.
+
+    They are numbered by the alphabetical order of their sentences, so that the order of a file's
+    rows does not change the folds.
+    """
     words, word = aligned.texts.words, aligned.texts.word_of_row[rows]
     sentence = pd.Series(pd.factorize(words["sentence"], sort=True)[0][word])
     text = pd.factorize(words["text"])[0][word]
     larger = {}
     if "item" in aligned.data.table:
         item = aligned.data.labels("item", gaps=True).codes[rows]
-        if item.min() >= 0 and pd.Series(item).groupby(text).nunique().max() == 1:
+        holds_whole_texts = pd.Series(item).groupby(text).nunique().max() == 1
+        if item.min() >= 0 and holds_whole_texts:
             larger["item"] = item
     if words["text"].nunique() < words["sentence_id"].max():
         larger["text"] = text

@@ -11,6 +11,7 @@ from simcomp.stats.comparison.intercepts import Crossed
 
 EXACT = 1e-12  # the least share of an outcome's variance that counts as unexplained
 LARGEST = 25.0  # of log(1 + λ · rows at a level); beyond it the rows of a level are all alike
+USUAL_RATIOS = (0.1, 0.5)  # λ of words and of participants, from which a first search starts
 
 
 class Groups(NamedTuple):
@@ -52,6 +53,11 @@ class Fit:
         """The weights that turn the columns into y − Xβ."""
         return np.append(-self.slopes, 1)
 
+    @property
+    def participant_intercepts(self) -> Floats:
+        """What each participant is predicted to add to y − Xβ. Only a mixed fit has them."""
+        return self.intercepts[1] @ self.to_residual
+
 
 def fit(columns: Floats, groups: Groups | None, start: Fit | None = None) -> Fit:
     """Regress the last of `columns` on the others, which are standardised and include a constant.
@@ -63,7 +69,7 @@ def fit(columns: Floats, groups: Groups | None, start: Fit | None = None) -> Fit
     if groups is None:
         return Fit(*_profiled(columns.T @ columns, 0.0, n), none, [], none)
     crossed = Crossed(columns, *groups)
-    ratios = _best_ratios(crossed, n, start.ratios if start else np.array([0.1, 0.5]))
+    ratios = _best_ratios(crossed, n, start.ratios if start else np.array(USUAL_RATIOS))
     solution = crossed.solve(ratios)
     fitted = _profiled(solution.products, solution.log_determinant, n)
     return Fit(*fitted, ratios, crossed.intercepts(solution), crossed.counts[1])
@@ -73,6 +79,7 @@ def fit(columns: Floats, groups: Groups | None, start: Fit | None = None) -> Fit
 def _profiled(
     products: Floats, log_determinant: float, n: int
 ) -> tuple[float, Floats, Floats, float]:
+    """The first four fields of a `Fit`, from [X y]'V⁻¹[X y] and log |V|."""
     unscaled = np.linalg.pinv(products[:-1, :-1], EXACT, hermitian=True)  # a fold may lack a column
     slopes = unscaled @ products[:-1, -1]
     variance = max((products[-1, -1] - slopes @ products[:-1, -1]) / n, EXACT)
@@ -81,8 +88,11 @@ def _profiled(
 
 
 def _best_ratios(crossed: Crossed, n: int, start: Floats) -> Floats:
-    """The search is over √levels · log(1 + λ · rows at a level). On that scale the likelihood is
-    about as curved for both factors, and still has a slope where a variance is 0."""
+    """The λ of words and of participants that make the data likeliest.
+
+    The search is over √levels · log(1 + λ · rows at a level). On that scale the likelihood is
+    about as curved for both factors, and still has a slope where a variance is 0.
+    """
     levels = np.array([np.count_nonzero(counts) for counts in crossed.counts])
 
     def ratios(point: Floats) -> Floats:
@@ -109,7 +119,7 @@ def log_densities(fitted: Fit, columns: Floats, groups: Groups | None) -> Floats
     if groups is None:
         return -(np.log(2 * np.pi * fitted.variance) + residual**2 / fitted.variance) / 2
     (word, participant), (of_words, of_participants) = groups.factors, fitted.ratios
-    residual -= (fitted.intercepts[1] @ fitted.to_residual)[participant]
+    residual -= fitted.participant_intercepts[participant]
     uncertainty = of_participants / (1 + of_participants * fitted.rows_of_participant)
     variance = fitted.variance * (1 + uncertainty[participant])
     alone = -(np.log(2 * np.pi * variance) + residual**2 / variance) / 2

@@ -27,10 +27,12 @@ def held_out(design: Design, columns: Floats, whole: Fit) -> Floats:
     densities = np.empty(len(columns))
     for number in range(min(FOLDS, units)):
         unseen = fold == number
-        if np.count_nonzero(np.bincount(design.word[~unseen])) < columns.shape[1]:
+        words_seen = np.count_nonzero(np.bincount(design.word[~unseen]))
+        if words_seen < columns.shape[1]:
             return np.full(units, np.nan)
-        fitted = fit(columns[~unseen], groups and groups.take(~unseen), whole)
-        densities[unseen] = log_densities(fitted, columns[unseen], groups and groups.take(unseen))
+        of_seen, of_unseen = (groups.take(~unseen), groups.take(unseen)) if groups else (None, None)
+        fitted = fit(columns[~unseen], of_seen, whole)
+        densities[unseen] = log_densities(fitted, columns[unseen], of_unseen)
     return np.bincount(design.unit, densities).astype(float)
 
 
@@ -59,7 +61,8 @@ def paired_tests(gains: dict[str, Floats]) -> pd.DataFrame:
 def _signs(units: int) -> Iterator[Floats]:
     """Rows of +1 and −1, a column for each unit. The first row changes nothing."""
     if 2 ** int(units) <= FLIPS:
-        yield 1.0 - 2 * (np.arange(2**units)[:, None] >> np.arange(units) & 1)
+        binary_digits = np.arange(2**units)[:, None] >> np.arange(units) & 1
+        yield 1.0 - 2 * binary_digits
         return
     yield np.ones((1, units))
     rng = np.random.default_rng(0)

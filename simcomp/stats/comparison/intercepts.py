@@ -51,7 +51,7 @@ class Crossed:
         self.pairs = sparse.csr_array((ones, (factors[self.a], factors[self.b])), shape=shape)
         step = max(1, BLOCK // shape[1])
         self._blocks = [(at, self.pairs[at : at + step]) for at in range(0, shape[0], step)]
-        self._last: tuple[float, Floats, Floats] | None = None
+        self._last: tuple[float, Floats, Floats] | None = None  # λa, with its `_without_a`
 
     def solve(self, ratios: Floats) -> Solution:
         """The solution for the two factors' λ."""

@@ -51,13 +51,12 @@ def one_outcome(design: Design) -> dict[str, pd.DataFrame]:
         slopes.append(own.reset_index(names="words_back"))
         shapes.append(shape(design, name, own["slope"][0], residual))
 
+    left_out = pd.DataFrame(design.left_out.items(), columns=["reason", "rows"])
     return {
         "table": pd.DataFrame(rows),
         "slopes": _by_predictor(design, slopes),
         "pairs": paired_tests(gains),
-        "left_out": pd.DataFrame(design.left_out.items(), columns=["reason", "rows"]).astype(
-            {"rows": int}
-        ),
+        "left_out": left_out.astype({"rows": int}),
         "shapes": _by_predictor(design, shapes),
         "profiles": _by_predictor(design, profiles),
         "methods": _method(design),
@@ -89,17 +88,19 @@ def _word_means(design: Design, baseline: Fit) -> pd.Series:
     """The outcome at each word, less the intercepts of the participants who read it."""
     outcome = design.values(design.outcome)
     if design.groups:
-        intercepts = baseline.intercepts[1] @ baseline.to_residual * design.outcome_scale
+        intercepts = baseline.participant_intercepts * design.outcome_scale
         outcome = outcome - intercepts[design.groups.factors[1]]
     return pd.Series(outcome).groupby(design.word).mean()
 
 
 def _by_predictor(design: Design, tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """A table for each predictor as one, with a first column that names the predictor."""
     joined = pd.concat(tables, keys=design.terms.predictors, names=["predictor"])
     return joined.reset_index("predictor")
 
 
 def _method(design: Design) -> pd.DataFrame:
+    """One row that says what was fitted and held out."""
     method = {
         "fit": "mixed" if design.groups else "least squares",
         "rows": len(design.word),

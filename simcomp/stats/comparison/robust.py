@@ -41,7 +41,7 @@ class Slope(NamedTuple):
 
 def slope_test(design: Design, columns: Floats, fitted: Fit, column: int, scale: float) -> Slope:
     """Test the slope of one of the `columns` of a fit. `scale` restores the data's own units."""
-    picked = np.append(fitted.unscaled[column], 0)
+    picked = np.append(fitted.unscaled[column], 0)  # turns the columns into this slope's weights
     weights, residual = columns @ picked, columns @ fitted.to_residual
     words = len(np.unique(design.word))
     df_model = words - len(fitted.slopes)
@@ -55,7 +55,7 @@ def slope_test(design: Design, columns: Floats, fitted: Fit, column: int, scale:
         word, participant = design.groups.factors
         of_words, of_participants = fitted.intercepts
         weights -= (of_words @ picked)[word] + (of_participants @ picked)[participant]
-        residual -= (of_participants @ fitted.to_residual)[participant]
+        residual -= fitted.participant_intercepts[participant]
         within_words = residual - (of_words @ fitted.to_residual)[word]
         excess = _excess(weights, within_words, participant, np.arange(len(word)))
         parts.append((excess, _freedom(_sums(participant, weights**2))))

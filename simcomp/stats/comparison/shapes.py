@@ -15,7 +15,7 @@ def residuals(design: Design, columns: Floats, fitted: Fit) -> pd.Series:
     leave of the outcome, in the outcome's unit."""
     residual = columns @ fitted.to_residual
     if design.groups:
-        residual -= (fitted.intercepts[1] @ fitted.to_residual)[design.groups.factors[1]]
+        residual -= fitted.participant_intercepts[design.groups.factors[1]]
     return pd.Series(residual * design.outcome_scale).groupby(design.word).mean()
 
 

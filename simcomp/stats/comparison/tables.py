@@ -91,9 +91,9 @@ def compare(
         and `cv_high`), the `slope` with its `se` and `se_robust`, and the tests `p` and `p_model`.
     """
     terms = Terms(names(predictors), names(baseline), spillover, names(exclude))
-    return compare_aligned(
-        align(data, names(outcomes), terms, context, columns, language), names(outcomes), terms
-    ).table
+    outcomes = names(outcomes)
+    aligned = align(data, outcomes, terms, context, columns, language)
+    return compare_aligned(aligned, outcomes, terms).table
 
 
 def align(
