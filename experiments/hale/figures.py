@@ -9,23 +9,22 @@ from simcomp.report import draw_profile, label_words, panels
 from simcomp.report.style import BLUE, GREY, ORANGE
 
 RELATIVES = {"subject": BLUE, "object": ORANGE}
-METHODS = {"exact": "exact", "overlay": "overlay (our reconstruction)"}
 
 
-def profiles(words: pd.DataFrame, grid: list[list[tuple[str, str]]]) -> Figure:
-    """A panel for each (condition, method)."""
-    figure, axes = panels(len(grid), len(grid[0]), (10, 0.4 + 2.5 * len(grid)), sharey=True)
-    groups = words.groupby(["condition", "entropy_kind"])
-    for panel, key in zip(axes.flat, (key for row in grid for key in row), strict=True):
-        draw_profile(panel, groups.get_group(key), "bits")
-        panel.set_title(f"{key[0]}, {METHODS[key[1]]}")
-    top = words.loc[words["condition"].isin([key[0] for row in grid for key in row]), "entropy"]
-    axes[0, 0].set_ylim(0, 1.08 * top.max())
+def profiles(rows: list[dict[str, pd.DataFrame]]) -> Figure:
+    """Rows of panels on one scale. Each panel has its title, and the words of one sentence."""
+    figure, axes = panels(len(rows), len(rows[0]), (10, 0.4 + 2.5 * len(rows)), sharey=True)
+    sentences = {title: words for row in rows for title, words in row.items()}
+    for panel, (title, words) in zip(axes.flat, sentences.items(), strict=True):
+        draw_profile(panel, words, "bits")
+        panel.set_title(title)
+    axes[0, 0].set_ylim(0, 1.08 * max(words["entropy"].max() for words in sentences.values()))
     figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     return figure
 
 
 def regression(regions: pd.DataFrame, line: dict[str, float]) -> Figure:
+    """Each region's time against its entropy reduction, with the fitted `line`."""
     figure, [[axes]] = panels(size=(6, 3.6))
     for condition, colour in RELATIVES.items():
         own = regions[regions["condition"] == condition]
@@ -44,6 +43,7 @@ def regression(regions: pd.DataFrame, line: dict[str, float]) -> Figure:
 
 
 def readers(times: pd.DataFrame, words: pd.DataFrame, line: dict[str, float]) -> Figure:
+    """The readers' mean time at each word, beside what the `line` predicts."""
     figure, [axes] = panels(1, 2, (10, 3.4), sharey=True)
     for panel, (condition, colour) in zip(axes, RELATIVES.items(), strict=True):
         own = times[times["condition"] == condition].groupby("position")["rt_ms"]

@@ -46,7 +46,10 @@ def score_sentences() -> pd.DataFrame:
 
 
 def compare(quantity: str, printed: str, exact: float, overlay: float) -> dict[str, object]:
-    """The slides sometimes round and sometimes truncate, so either counts as agreement."""
+    """A row that says which of our two values gives the one `printed` on the slides.
+
+    The slides sometimes round and sometimes truncate, so either counts as agreement.
+    """
     scale = 10 ** len(printed.lstrip("< ").partition(".")[2])
 
     def agrees(value: float) -> bool:
@@ -54,16 +57,24 @@ def compare(quantity: str, printed: str, exact: float, overlay: float) -> dict[s
             return value < float(printed[1:])
         return round(float(printed) * scale) in (round(value * scale), math.floor(value * scale))
 
-    verdict = "exact" if agrees(exact) else "overlay only" if agrees(overlay) else "neither"
+    if agrees(exact):
+        verdict = "exact"
+    elif agrees(overlay):
+        verdict = "overlay only"
+    else:
+        verdict = "neither"
     values = {"slides": printed, "exact": exact, "overlay": overlay}
     return {"quantity": quantity, **values, "reproduced_by": verdict}
 
 
 def slide_values(words: pd.DataFrame) -> list[dict[str, object]]:
+    """What `compare` gives for the choice of a rule, and for each of the `SLIDES`."""
     choice = simcomp.load_grammar("tall_boy").grammar.entropies()["NP"]
     rows = [compare("rule choice: entropy of NP", "0.55", choice, choice)]
     for condition, word, printed in SLIDES:
-        own = words[words["condition"].eq(condition) & (words["word"].eq(word) | (word is None))]
+        own = words[words["condition"] == condition]
+        if word:
+            own = own[own["word"] == word]
         bits = own.groupby("entropy_kind")["entropy_reduction"].sum()
         where = f"at '{word}'" if word else "summed"
         rows.append(compare(f"{condition}: reduction {where}", printed, *bits[list(ENTROPIES)]))

@@ -12,21 +12,30 @@ from scipy import stats
 import simcomp
 from simcomp.core.files import read_table
 
+READERS_FILE = "GrodnerGibson2005E1.csv"
+REGIONS = "12 regions"
 MAIN_VERB_REGION = 5  # "hoped for"
+# Positions in either relative clause.
 EMBEDDED_VERB = {"subject": 4, "object": 6}
 MAIN_VERB = {"subject": 10, "object": 10}
 
 
-def with_times(words: pd.DataFrame) -> pd.DataFrame:
-    """The words of both relative clauses, each with its region and mean time."""
-    times = pd.read_csv(Path(__file__).with_name("relative_clause_times.csv"))
-    return words.merge(times, on=["condition", "position", "word"])
-
-
 def region_means(words: pd.DataFrame) -> pd.DataFrame:
-    """The mean of each measure and of the time in each region, for what `with_times` gave."""
-    regions = words.groupby(["condition", "region"], as_index=False)
+    """The mean of each measure and of the time, in each region of both relative clauses."""
+    times = pd.read_csv(Path(__file__).with_name("relative_clause_times.csv"))
+    timed = words.merge(times, on=["condition", "position", "word"])
+    regions = timed.groupby(["condition", "region"], as_index=False)
     return regions[["entropy_reduction", "surprisal", "rt_ms"]].mean()
+
+
+def sets_of_times(words: pd.DataFrame, readers: pd.DataFrame | None) -> dict[str, pd.DataFrame]:
+    """By its name, each set of mean times that a line is fitted to, beside the words' measures."""
+    regions = region_means(words)
+    sets = {REGIONS: regions, "without 'hoped for'": regions[regions["region"] != MAIN_VERB_REGION]}
+    if readers is not None:
+        by_word = readers.groupby(["condition", "position"], as_index=False)["rt_ms"].mean()
+        sets["Grodner & Gibson, by word"] = by_word.merge(words)
+    return sets
 
 
 # RT = α · reduction + β
@@ -45,7 +54,7 @@ def read_readers(folder: Path) -> pd.DataFrame:
     The file numbers the main verb 11; its 10 is an extra word in item 15. Item 0 is a stray row.
     """
     numeric = ["subject", "item", "word_position", "rawRT"]
-    table = read_table(folder / "GrodnerGibson2005E1.csv", ["condition", *numeric]).frame(numeric)
+    table = read_table(folder / READERS_FILE, ["condition", *numeric]).frame(numeric)
     times = pd.DataFrame(
         {
             "reader": table["subject"],

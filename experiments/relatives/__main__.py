@@ -1,21 +1,17 @@
-"""Subject against object relatives under a Minimalist lexicon, beside the PCFG of Hale's slides."""
+"""python -m experiments.relatives"""
 
-import argparse
-import sys
 from pathlib import Path
 
 import pandas as pd
 
 import simcomp
 from experiments.hale.figures import readers as readers_figure
-from experiments.hale.reading_times import object_cost, read_readers
+from experiments.hale.reading_times import READERS_FILE, REGIONS, object_cost, read_readers
 from experiments.relatives import ccpc as published
 from experiments.relatives import english, figures
-from experiments.study import publish
-from simcomp.errors import InputError
+from experiments.study import Tables, launch_without_runs
 from simcomp.report import Page, draw_tree
 
-Tables = dict[str, pd.DataFrame]
 AT_THE_VERB = "the reporter who the photographer sent"
 
 
@@ -42,7 +38,7 @@ def _english(page: Page, readers: pd.DataFrame | None) -> Tables:
     fits = tables["regression"] = english.fits(words, readers)
     page.table(fits, "Reading time on each measure; alpha is in ms per bit", echo=True)
     if readers is not None:
-        lines = fits.query("data == '12 regions' and measure == 'entropy_reduction'")
+        lines = fits[fits["data"].eq(REGIONS) & fits["measure"].eq("entropy_reduction")]
         lines, own = lines.set_index("grammar"), dict(iter(words.groupby("grammar", sort=False)))
         costs = {name: object_cost(readers, own[name], lines["alpha"][name]) for name in own}
         tables["readers"] = pd.concat(costs, names=["grammar"]).reset_index("grammar")
@@ -68,21 +64,19 @@ def _published(page: Page, ccpc: Path) -> Tables:
     return tables | {"korean": korean}
 
 
-def conduct(out: Path, grodner_gibson: Path | None = None, ccpc: Path | None = None) -> None:
-    """Write the study to `out`. Either folder of other people's files adds its part."""
+def conduct(grodner_gibson: Path | None = None, ccpc: Path | None = None) -> tuple[Page, Tables]:
+    """Subject against object relatives under a Minimalist lexicon, beside Hale's PCFG."""
     page = Page("Relative clauses under Minimalist Grammars")
     tables = _english(page, read_readers(grodner_gibson) if grodner_gibson else None)
     if ccpc:
         tables |= _published(page, ccpc)
-    publish(out, page, tables, "relatives")
+    return page, tables
 
 
 if __name__ == "__main__":
-    options = argparse.ArgumentParser("python -m experiments.relatives", description=__doc__)
-    options.add_argument("--grodner-gibson", type=Path, metavar="DIR", help="with their CSV file")
-    options.add_argument("--ccpc", type=Path, metavar="DIR", help="a clone of timhunter/ccpc")
-    options.add_argument("--out", type=Path, default=Path("outputs/relatives"), metavar="DIR")
-    try:
-        conduct(**vars(options.parse_args()))
-    except (InputError, OSError) as error:
-        sys.exit(f"error: {error}")
+    launch_without_runs(
+        "relatives",
+        conduct,
+        grodner_gibson=f"a folder with {READERS_FILE}",
+        ccpc="a clone of timhunter/ccpc",
+    )

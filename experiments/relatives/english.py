@@ -4,14 +4,7 @@ import pandas as pd
 
 import simcomp
 from experiments.hale.phenomena import SENTENCES
-from experiments.hale.reading_times import (
-    EMBEDDED_VERB,
-    MAIN_VERB,
-    MAIN_VERB_REGION,
-    fit_line,
-    region_means,
-    with_times,
-)
+from experiments.hale.reading_times import EMBEDDED_VERB, MAIN_VERB, fit_line, sets_of_times
 from simcomp.core.paths import CONF
 
 GRAMMARS = {"lexicon": "relatives", "PCFG": "relative_clauses"}
@@ -21,6 +14,7 @@ ITEMS = pd.DataFrame(
     [(name, SENTENCES["relative_clauses"][name]) for name in CONDITIONS],
     columns=["condition", "sentence"],
 )
+AFTER_WHO = 4
 CLAUSE = range(3, 10)  # the positions from "who" to "editor"
 OBJECT_SHARES = [0.02, 0.13, 0.5, 0.87]  # 0.13 is that of the built-in counts
 
@@ -39,7 +33,7 @@ def object_minus_subject(words: pd.DataFrame, measure: str) -> dict[str, float]:
         words[words["condition"] == name].set_index("position")[measure] for name in CONDITIONS
     )
     return {
-        "after_who": object_[4] - subject[4],
+        "after_who": object_[AFTER_WHO] - subject[AFTER_WHO],
         "embedded_verb": object_[EMBEDDED_VERB["object"]] - subject[EMBEDDED_VERB["subject"]],
         "main_verb": object_[MAIN_VERB["object"]] - subject[MAIN_VERB["subject"]],
         "whole_clause": object_[CLAUSE].sum() - subject[CLAUSE].sum(),
@@ -64,7 +58,7 @@ def costs_by_share() -> pd.DataFrame:
         for tokens, times, *_ in counted:
             if "who" in tokens:
                 is_object = tokens[tokens.index("who") + 1] in ("the", "a", "John")
-                times = 100 * (share if is_object else 1 - share)
+                times = 100 * (share if is_object else 1 - share)  # a pair sums to 100
             counts[" ".join(tokens)] = times
         words = simcomp.load_grammar("relatives", counts).read(ITEMS)
         rows.append({"object_share": share, **object_minus_subject(words, "entropy_reduction")})
@@ -75,13 +69,7 @@ def fits(words: pd.DataFrame, readers: pd.DataFrame | None) -> pd.DataFrame:
     """The line of reading time on each measure of each grammar, for each set of times."""
     rows = []
     for name, own in words.groupby("grammar", sort=False):
-        regions = region_means(with_times(own))
-        times = {"12 regions": regions}
-        times["without 'hoped for'"] = regions[regions["region"] != MAIN_VERB_REGION]
-        if readers is not None:
-            by_word = readers.groupby(["condition", "position"], as_index=False)["rt_ms"].mean()
-            times["Grodner & Gibson, by word"] = by_word.merge(own)
-        for data, means in times.items():
+        for data, means in sets_of_times(own, readers).items():
             for measure in MEASURES:
                 labels = {"data": data, "measure": measure, "grammar": name}
                 rows.append(labels | fit_line(means, measure))

@@ -3,21 +3,19 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
+from experiments.hale import figures as hale_figures
 from experiments.relatives.english import CONDITIONS, GRAMMARS
-from simcomp.report import draw_profile, panels
+from simcomp.report import panels
 
 
 def profiles(words: pd.DataFrame) -> Figure:
     """A row for each grammar, and a column for each kind of relative clause."""
-    figure, axes = panels(len(GRAMMARS), len(CONDITIONS), (10, 5.6), sharey=True)
-    for row, grammar in zip(axes, GRAMMARS, strict=True):
-        for panel, condition in zip(row, CONDITIONS, strict=True):
-            own = words[words["grammar"].eq(grammar) & words["condition"].eq(condition)]
-            draw_profile(panel, own, "bits")
-            panel.set_title(f"{grammar}, {condition} relative")
-    axes[0, 0].set_ylim(0, 1.08 * words["entropy"].max())
-    figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
-    return figure
+    sentences = words.groupby(["grammar", "condition"])
+    rows = [
+        {f"{grammar}, {own} relative": sentences.get_group((grammar, own)) for own in CONDITIONS}
+        for grammar in GRAMMARS
+    ]
+    return hale_figures.profiles(rows)
 
 
 def hierarchy(sentences: pd.DataFrame) -> Figure:

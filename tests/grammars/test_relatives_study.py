@@ -2,7 +2,6 @@
 
 import os
 
-import pandas as pd
 import pytest
 
 import simcomp
@@ -19,8 +18,8 @@ def test_english(tmp_path):
             slow = {6: 100 + reader, 11: reader} if condition == "objgap" else {}
             rows += [f"{reader},1,{condition},{n},{300 + slow.get(n, 0)}" for n in range(1, 13)]
     (tmp_path / "GrodnerGibson2005E1.csv").write_text("\n".join(rows))
-    conduct(tmp_path, tmp_path)
-    costs, shares, readers = (pd.read_csv(f"{name}.csv") for name in ("costs", "shares", "readers"))
+    _, tables = conduct(tmp_path)
+    costs, shares, readers = (tables[name] for name in ("costs", "shares", "readers"))
     reductions = costs.query("measure == 'entropy_reduction'").set_index("grammar")["embedded_verb"]
     assert reductions["PCFG"] == pytest.approx(10.259763287)
     assert shares.set_index("object_share")["embedded_verb"][0.13] == pytest.approx(

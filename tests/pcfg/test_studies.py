@@ -6,19 +6,24 @@ import pandas as pd
 import pytest
 
 from experiments.bench.pcfg import generate_grammar, sample
-from experiments.hale.__main__ import reproduce
+from experiments.hale.__main__ import conduct
+from experiments.study import launch_without_runs
 from simcomp.pcfg import Parser
 from simcomp.pcfg.left_recursion import left_recursive
 
 
-def test_hale(tmp_path):
+def test_hale(tmp_path, monkeypatch):
     rows = ["subject,item,condition,word_position,rawRT", "1,0,objgap,6,9999"]
     for reader in range(1, 5):
         for condition in ("subjgap", "objgap"):
             slow = {6: 100 + reader, 10: 9999, 11: 20 * reader} if condition == "objgap" else {}
             rows += [f"{reader},1,{condition},{n},{300 + slow.get(n, 0)}" for n in range(1, 13)]
     (tmp_path / "GrodnerGibson2005E1.csv").write_text("\r".join(rows), newline="")
-    reproduce(tmp_path, tmp_path)
+    monkeypatch.setattr("sys.argv", ["hale", "--out=.", "--grodner-gibson=nowhere"])
+    with pytest.raises(SystemExit, match=r"error: .*GrodnerGibson2005E1\.csv"):
+        launch_without_runs("hale", conduct, grodner_gibson="")
+    monkeypatch.setattr("sys.argv", ["hale", "--out=.", "--grodner-gibson=."])
+    launch_without_runs("hale", conduct, grodner_gibson="")
     values = pd.read_csv(tmp_path / "values.csv", dtype={"slides": str})
     assert values.groupby("reproduced_by")["slides"].agg(" ".join).to_dict() == {
         "exact": "0.55 1 20.52 38.37 47.08 20.52 7.38 377 0.49 < 0.01",
