@@ -23,15 +23,10 @@ def unusual(grammar: WeightedGrammar) -> list[str]:
     return remarks
 
 
-def stood_in(words: pd.DataFrame) -> pd.DataFrame:
-    """The rows in which a class, such as <unk-ing>, stood in for a word that the grammar lacks."""
-    has_class = words["read_as"].astype("str").str.contains(STAND_IN, regex=False)
-    return words[has_class & words["word"].ne(words["read_as"])]
-
-
 def stand_ins(words: pd.DataFrame) -> list[str]:
-    """A sentence that counts the stand-ins, with examples; or none."""
-    rows = stood_in(words)
+    """A sentence on the unknown words that were read as a class, such as <unk-ing>; or none."""
+    has_class = words["read_as"].astype("str").str.contains(STAND_IN, regex=False)
+    rows = words[has_class & words["word"].ne(words["read_as"])]
     if rows.empty:
         return []
     pairs = rows[["word", "read_as"]].drop_duplicates().itertuples(index=False)

@@ -37,7 +37,7 @@ class Derivations:
 
     @without_collection()
     def likeliest(self, prefix: list[int], top: int) -> list[tuple[float, Tree]]:
-        """The `top` derivations that start with a possible prefix, each after its −ln p."""
+        """The `top` derivations that start with a possible prefix, as pairs of −ln p and tree."""
         positions = [begin(self.graph)]
         walk(self.graph, positions, prefix)
         if positions[-1].size > MAX_RANKED:
@@ -65,7 +65,7 @@ class Derivations:
         return odds
 
     def draw(self, chance: random.Random) -> tuple[float, Tree]:
-        """A random derivation, after its −ln probability."""
+        """A random derivation, as its −ln p and its tree."""
         used, agenda = list[Production](), [self._start]
         while agenda:
             rules, odds = self._odds[agenda.pop()]

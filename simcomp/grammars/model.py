@@ -4,7 +4,6 @@ import random
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +31,8 @@ MAX_DERIVATIONS = 100_000  # listed or sampled at once: about a gigabyte of tree
 SUGGESTED = 5  # words, in place of one that cannot come next
 TIE = 14  # decimals within which two probabilities are the same, and keep the vocabulary's order
 
+Scorer = Callable[[list[list[str]], bool], list[Scored]]
+
 
 def _refuse_many(name: str, count: int) -> None:
     if not 0 <= count <= MAX_DERIVATIONS:
@@ -44,8 +45,8 @@ class GrammarModel(Model):
     `read` takes text as people write it, and the other methods take the grammar's own tokens.
     Each sentence is read on its own, whatever its context.
 
-    A new kind of grammar writes `_productions`, and `_prefixes` and `_following`, which take words
-    as their places in `grammar.words`.
+    A new kind of grammar writes `_productions`, `_prefixes` and `_following`. The last two take
+    words as their places in `grammar.words`.
 
     Attributes:
         grammar: The weighted grammar. `str(grammar)` is a file that `load_grammar` reads.
@@ -98,7 +99,12 @@ class GrammarModel(Model):
 
     def _known(self, read_as: Iterable[str | None]) -> list[int]:
         """The words up to the first that is unknown."""
-        return [self._index[word or ""] for word in takewhile(bool, read_as)]
+        known = []
+        for word in read_as:
+            if word is None:
+                break
+            known.append(self._index[word])
+        return known
 
     def _scored(self, sentences: list[list[str]], end: bool) -> list[Scored]:
         """In sorted order, each sentence finds its start in the chart of the one before."""
@@ -113,7 +119,8 @@ class GrammarModel(Model):
         pairs = zip(sentences, read_as, strict=True)
         return [Scored(tokens, words, *values[words]) for tokens, words in pairs]
 
-    def _scorer(self, entropy: str) -> Callable[[list[list[str]], bool], list[Scored]]:
+    def _scorer(self, entropy: str) -> Scorer:
+        """What gives this kind of entropy: `_scored`, or a method like it."""
         if entropy != "exact":
             raise InputError(f"entropy={entropy}: it should be 'exact' or 'overlay' (for a PCFG).")
         return self._scored
@@ -192,6 +199,8 @@ class GrammarModel(Model):
 
         The end of the sentence, `</s>`, is among them.
         """
+        if top is not None and top < 0:
+            raise InputError(f"top={top}: ask for 0 or more words, or with None for all.")
         p, options = self._following(self._possible(prefix)), [*self.grammar.words, END]
         best = [n for n in np.argsort(-p.round(TIE), kind="stable") if p[n] > 0][:top]
         return pd.DataFrame({"word": [options[n] for n in best], "probability": p[best]})

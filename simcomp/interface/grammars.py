@@ -60,6 +60,7 @@ def _productions(kind: Kind, text: str, source: str) -> Productions:
 
 
 def _model(kind: Kind, given: Productions, name: str) -> GrammarModel:
+    """With the quickest chart that can read the grammar."""
     grammar = MCFG(given)
     if kind == "cfg":
         model = Parser(as_grammar(grammar), name)
@@ -91,8 +92,9 @@ def _is_unweighted_cfg(text: str) -> bool:
     return True
 
 
-def _has_own_counts(path: Path) -> bool:
-    return path.parent == BUILT_IN and path.with_suffix(".train").exists()
+def _built_in_counts(path: Path) -> Path | None:
+    counts = path.with_suffix(".train")
+    return counts if path.parent == BUILT_IN and counts.exists() else None
 
 
 def load_grammar(
@@ -115,14 +117,16 @@ def load_grammar(
     if estimate == "uniform" and counts is not None:
         raise InputError("estimate=uniform takes no counts. Leave out one of the two.")
     path = _locate(source)
-    if estimate == "em" and counts is None and not _has_own_counts(path):
+    if counts is None:
+        counts = _built_in_counts(path)
+    if estimate == "em" and counts is None:
         raise InputError("estimate=em needs sentences to learn from. Add counts=FILE.")
     text = read_text(path)
     kind = _kind(path, text)
     if estimate == "uniform":
         given = with_equal_weights(_productions(kind, text, str(path)))
-    elif counts is not None or _has_own_counts(path):
-        sentences = grammars.read_counts(path.with_suffix(".train") if counts is None else counts)
+    elif counts is not None:
+        sentences = grammars.read_counts(counts)
         given = grammars.estimate(_productions(kind, text, str(path)), sentences, estimate)
     else:
         return _as_written(kind, text, path)

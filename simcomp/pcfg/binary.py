@@ -5,11 +5,10 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from simcomp.core.arrays import Ints
 from simcomp.errors import InputError
-from simcomp.grammars.linear import matrix, solve
+from simcomp.grammars.inside import Edges, inside_weights, to_children
+from simcomp.grammars.linear import solve
 from simcomp.grammars.messages import listing
 from simcomp.grammars.semiring import Weights, total_weight, weight_of
 from simcomp.pcfg.grammar import Grammar
@@ -20,23 +19,19 @@ from simcomp.pcfg.rules import Body, Rule, Symbol, Word
 MAX_ENTROPY = 1e9
 # The entropy of the empty derivations loses twice as many digits as their mean size has.
 MAX_EMPTY_SIZE = 10_000
-NEWTON_STEPS = 200  # each gains at least a bit, and most double the digits
-ROUNDING = 1e-15
+ROUNDING = 1e-15  # so their weights are solved to the last digit
 
 Pair = tuple[int, int]  # the left and the right child
 
 
 class Binary(NamedTuple):
-    """Rules head → left right. Symbol 0 is nothing: it fills the places that a rule lacks.
+    """Rules head → left right as `edges`, apart from those of the `lexicon`.
 
-    The categories come next, then a symbol for each word that stands in a longer rule. These
+    After symbol 0 come the categories, then each word that stands in a longer rule. These
     `named` symbols are followed by one for each tail of a rule, shared by the rules that end so.
     """
 
-    head: Ints
-    left: Ints
-    right: Ints
-    weight: Weights
+    edges: Edges
     lexicon: Lexicon
     total: Weights  # of all derivations from a symbol
     named: list[Symbol | None]
@@ -68,7 +63,7 @@ def binarise(grammar: Grammar) -> Binary:
     weights = weight_of(np.array([rule.weight for rule in phrasal] + [1.0] * len(tails)))
     lexicon = make_lexicon(lexical, grammar.words, lists, named)
     total, start = total_weight(np.array(entropy)), index[grammar.start]
-    return Binary(heads, lefts, rights, weights, lexicon, total, named, start)
+    return Binary(Edges(heads, lefts, rights, weights), lexicon, total, named, start)
 
 
 def _split(
@@ -96,27 +91,10 @@ def _divide(rules: list[Rule], lists: set[str]) -> tuple[list[Rule], list[Rule]]
     return lexical, phrasal
 
 
-def passing(rules: Binary, before: Weights, after: Weights) -> sparse.csc_array:
-    """P[X, Y]: the weight of going from X down to its child Y, where a sister to the left of Y
-    counts for `before` and one to the right for `after`."""
-    parent, child = np.tile(rules.head, 2), np.concatenate([rules.left, rules.right])
-    to_left, to_right = rules.weight * after[rules.right], rules.weight * before[rules.left]
-    weight, exists = np.concatenate([to_left, to_right]), child > 0
-    return matrix(parent[exists], child[exists], weight[exists], len(rules.total))
-
-
-# e[X] = Σ p · e[Y] · e[Z] over the rules X → Y Z, by Newton's method from zero
+# e[X] = Σ p · e[Y] · e[Z] over the rules X → Y Z
 def empty_weights(rules: Binary) -> Weights:
     """The weight of the derivations from each symbol that yield no words."""
-    empty = np.zeros_like(rules.total)
-    empty[0] = 1
-    for _ in range(NEWTON_STEPS):
-        residual = -empty
-        np.add.at(residual, rules.head, rules.weight * empty[rules.left] * empty[rules.right])
-        residual[0] = 0
-        if np.all(abs(residual.view(float)) <= ROUNDING * abs(empty.view(float))):
-            break
-        empty += solve(passing(rules, empty, empty), residual)
+    empty = inside_weights(rules.edges, len(rules.total), ROUNDING)
     if empty[1:].any():
         _refuse_imprecise(rules, empty)
     return empty
@@ -124,7 +102,7 @@ def empty_weights(rules: Binary) -> Weights:
 
 # size[X] = ((I − P)⁻¹e)[X] / e[X], the mean number of nodes in an empty derivation from X
 def _refuse_imprecise(rules: Binary, empty: Weights) -> None:
-    nodes = solve(passing(rules, empty, empty), empty).real
+    nodes = solve(to_children(rules.edges, empty, empty), empty).real
     too_large = abs(nodes) > MAX_EMPTY_SIZE * empty.real
     if names := [str(name) for name, large in zip(rules.named, too_large, strict=False) if large]:
         raise InputError(

@@ -74,9 +74,9 @@ class Chart:
 
     def plan(self, lengths: Iterable[int]) -> None:
         """Compile the kernels if sentences of these lengths, with those before, are worth it."""
-        g = self.layout.phrases
-        per_span = self.layout.symbols + self._named + len(g.right) + len(g.head)
-        per_span += len(g.unary.target)
+        phrases = self.layout.phrases
+        loops = len(phrases.right), len(phrases.head), len(phrases.unary.target)  # of `complete`
+        per_span = self.layout.symbols + self._named + sum(loops)
         for n in lengths:
             spans, splits = n * (n + 3) // 2, n // 3  # predicting costs about one span a word
             self._steps += spans * (per_span + splits)
@@ -109,9 +109,13 @@ class Chart:
         if (column := self._after(weight)) is None:
             return None
         self._make_room(j)
-        self.cells.inside[: self._named] = tags * (1 / weight)
         completing, predicting = self.kernels
-        whole, least_found = completing(phrases, self.cells, j)
+        try:
+            self.cells.inside[: self._named] = tags * (1 / weight)
+            whole, least_found = completing(phrases, self.cells, j)
+        except KeyboardInterrupt:  # in a notebook, the chart will be used again
+            self.cells.inside[:] = self.cells.pending[:] = 0
+            raise
         least_expected = predicting(phrases, self.cells, j)
         if min(least_found, least_expected) < self._limits.faint:
             column = column._replace(doubt=max(column.doubt, 0))

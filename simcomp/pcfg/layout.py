@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from simcomp.core.arrays import Ints
+from simcomp.grammars.inside import to_children
 from simcomp.grammars.linear import Indices, Steps, closure
 from simcomp.grammars.semiring import Weights
-from simcomp.pcfg.binary import Binary, empty_weights, passing
+from simcomp.pcfg.binary import Binary, empty_weights
 from simcomp.pcfg.lexicon import Lexicon, least
 
 
@@ -63,26 +64,26 @@ def _bounds(owners: Ints, count: int) -> Indices:
 
 def lay_out(rules: Binary) -> Layout:
     """Sort the rules, and solve for empty derivations, unary chains and left corners."""
-    empty, size = empty_weights(rules), len(rules.total)
-    branching = np.flatnonzero(rules.right)
-    keys = rules.left[branching] * size + rules.right[branching]
-    order = np.lexsort((rules.head[branching], keys))
+    edges, empty, size = rules.edges, empty_weights(rules), len(rules.total)
+    branching = np.flatnonzero(edges.right)
+    keys = edges.left[branching] * size + edges.right[branching]
+    order = np.lexsort((edges.head[branching], keys))
     bodies, body = np.unique(keys[order], return_inverse=True)
     phrases = Phrases(
         bodies_of=_bounds(bodies // size, len(rules.named)),
         right=(bodies % size).astype(np.uint32),
         rules_of=_bounds(body, len(bodies)),
-        head=rules.head[branching][order].astype(np.uint32),
-        weight=rules.weight[branching][order],
-        unary=_runs(closure(passing(rules, before=empty, after=empty))),
-        corner=_runs(closure(passing(rules, before=empty, after=rules.total).T)),
+        head=edges.head[branching][order].astype(np.uint32),
+        weight=edges.weight[branching][order],
+        unary=_runs(closure(to_children(edges, before=empty, after=empty))),
+        corner=_runs(closure(to_children(edges, before=empty, after=rules.total).T)),
         start=rules.start,
         total=complex(rules.total[rules.start]),
     )
     lexicon = rules.lexicon
     closures = phrases.unary.weight, phrases.corner.weight
     solved = min(
-        least(rules.weight, *closures),
+        least(edges.weight, *closures),
         least(empty) ** 2,  # a rule has up to two empty children
         lexicon.least_listed,
     )

@@ -20,7 +20,7 @@ def is_context_free(grammar: MCFG) -> bool:
     """Whether a `Grammar` can have the same derivations, one to one."""
     if any(len(production.components) > 1 for production in grammar.rules):
         return False
-    distinct = {_rule(production)[:2] for production in grammar.rules}
+    distinct = {(rule.head, rule.body) for rule in map(_rule, grammar.rules)}
     return len(distinct) == len(grammar.rules) and len(grammar.entropies()) <= MAX_CATEGORIES
 
 

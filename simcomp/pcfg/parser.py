@@ -1,6 +1,5 @@
 """Hale's measures for sentences under a PCFG."""
 
-from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +8,7 @@ from simcomp.core.arrays import Floats
 from simcomp.errors import InputError
 from simcomp.grammars.chart import Prefix, advance
 from simcomp.grammars.mcfg.productions import Production
-from simcomp.grammars.model import GrammarModel
+from simcomp.grammars.model import GrammarModel, Scorer
 from simcomp.grammars.table import Scored
 from simcomp.pcfg.binary import binarise
 from simcomp.pcfg.chart import Chart, Underflow
@@ -78,9 +77,10 @@ class Parser(GrammarModel):
     def _overlaid(self, sentences: list[list[str]], end: bool) -> list[Scored]:
         overlaid = []
         for sentence in self._scored(sentences, end):
-            possible = [*sentence.read_as, None][: len(sentence.entropies) - 1]
+            read = len(sentence.entropies) - 1  # the possible words, and perhaps the end, as None
+            possible = [*sentence.read_as, None][:read]
             overlaid.append(sentence._replace(entropies=self._overlay.entropies(possible)))
         return overlaid
 
-    def _scorer(self, entropy: str) -> Callable[[list[list[str]], bool], list[Scored]]:
+    def _scorer(self, entropy: str) -> Scorer:
         return self._overlaid if entropy == "overlay" else super()._scorer(entropy)

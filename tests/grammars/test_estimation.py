@@ -145,3 +145,14 @@ def test_counts_as_users_save_them(tmp_path, name, text):
 def test_refusals(load, counts, how, message):
     with pytest.raises(InputError, match=message):
         load(AMBIGUOUS, counts, how)
+
+
+def test_a_misspelt_word_gets_a_hint_however_late_its_line(load):
+    counts = {"horse " * n: 1 for n in range(1, 9)} | {"hors": 1}
+    [remark] = load("S -> 'horse' S | 'horse'", counts).remarks
+    assert "Did you mean 'horse'?" in remark
+
+
+def test_an_unknown_method_is_refused():
+    with pytest.raises(InputError, match="'frequency' or 'em'"):
+        estimate(Productions([], "S"), read_counts({"x": 1}), "EM")

@@ -309,3 +309,25 @@ def test_refusals():
     ]:
         with pytest.raises(InputError, match=message):
             call()
+
+
+def test_an_interrupted_parser_goes_on_with_the_right_values(monkeypatch):
+    grammar = parse_grammar("S -> S S [0.3] | 'a' [0.4] | 'b' [0.3]")
+    parser, expected = Parser(grammar), Parser(grammar).score("a b a b", end=True)
+
+    def interrupted(phrases, cells, j):
+        cells.pending[:j] = cells.inside[:] = 1
+        raise KeyboardInterrupt
+
+    parser.score("a b")
+    with monkeypatch.context() as patch:
+        patch.setattr(parser._chart, "plan", lambda lengths: None)
+        patch.setattr(parser._chart, "kernels", (interrupted, None))
+        with pytest.raises(KeyboardInterrupt):
+            parser.score("a b b")
+    pd.testing.assert_frame_equal(parser.score("a b a b", end=True), expected)
+
+
+def test_a_negative_number_of_next_words_is_refused():
+    with pytest.raises(InputError, match="top=-1"):
+        Parser(parse_grammar("S -> 'a' [1]")).next_words(top=-1)

@@ -11,9 +11,10 @@ import numpy as np
 
 from simcomp.core.arrays import Floats
 from simcomp.errors import InputError
+from simcomp.grammars.inside import inside_weights
 from simcomp.grammars.linear import Link, propagate
 from simcomp.grammars.mcfg.earley import Call, Position, begin, predict, scan
-from simcomp.grammars.mcfg.forest import forest_below, inside_weights
+from simcomp.grammars.mcfg.forest import forest_below
 from simcomp.grammars.mcfg.graph import Graph
 from simcomp.grammars.mcfg.nodes import Node
 from simcomp.grammars.semiring import entropy_of, weight_of
@@ -41,7 +42,7 @@ class MCFGChart:
         weights = np.append(weight_of(probabilities), 1)  # the last is for helpers
         self._weights: list[complex] = weights.tolist()
         forest = forest_below([graph.sentences])
-        inside = inside_weights(forest, weights[forest.origin])
+        inside = inside_weights(forest.weighted(weights[forest.origin]), len(forest.nodes))
         for node, weight in zip(forest.nodes, inside.tolist(), strict=True):
             node.weight = weight
         total, position = graph.sentences.weight, begin(graph)

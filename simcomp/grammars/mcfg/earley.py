@@ -28,7 +28,7 @@ class Call:
         self.outside: complex = 1
 
 
-Item = tuple[Call, int, Dot, Node, Node]  # an edge under way, after the call that it answers
+Item = tuple[Call, int, Dot, Node, Node]  # the call that it answers, then an edge under way
 
 
 class Position(NamedTuple):

@@ -79,10 +79,10 @@ def refuse_malformed(given: Productions) -> None:
 def _refuse_repeats(given: Productions) -> None:
     seen: dict[object, Production] = {}
     for rule in given.rules:
-        if rule[:3] in seen:
-            where = place(given.source, seen[rule[:3]].lines + rule.lines)
+        if rule.unweighted in seen:
+            where = place(given.source, seen[rule.unweighted].lines + rule.lines)
             raise InputError(f"{where}: {rule} is given twice. Keep one, with the summed weight.")
-        seen[rule[:3]] = rule
+        seen[rule.unweighted] = rule
 
 
 class MCFG(WeightedGrammar):

@@ -23,7 +23,8 @@ class Ranking:
 
     def __init__(self, forest: Forest, costs: Floats) -> None:
         size, edges = len(forest.nodes), np.arange(len(costs))
-        self._head, self._left, self._right, self._origin = (own.tolist() for own in forest[1:])
+        self._head, self._origin = forest.head.tolist(), forest.origin.tolist()
+        self._left, self._right = forest.left.tolist(), forest.right.tolist()
         self._costs: list[float] = costs.tolist()
         self._edges = grouped_by(forest.head, edges, size)
         self._found: list[list[Choice]] = [[] for _ in range(size)]

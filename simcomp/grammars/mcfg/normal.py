@@ -116,8 +116,10 @@ def _runs(parts: list[Part]) -> list[tuple[int, tuple[int, ...]]]:
     the specifier that it lands beside, would split a category in very many ways."""
     runs: list[tuple[int, tuple[int, ...]]] = []
     for before, (child, component) in zip([None, *parts], parts, strict=False):
-        earlier = runs.pop()[1] if before == (child, component - 1) else ()
-        runs.append((child, (*earlier, component)))
+        if before == (child, component - 1):
+            runs[-1] = child, (*runs[-1][1], component)
+        else:
+            runs.append((child, (component,)))
     return runs
 
 
@@ -125,9 +127,12 @@ def _runs(parts: list[Part]) -> list[tuple[int, tuple[int, ...]]]:
 def _spoken(recipe: Recipe, stretches: Stretches) -> tuple[Recipe, tuple[Stretches, Stretches]]:
     """A rule's recipe, and its children's stretches, when its head is spoken in `stretches`."""
     rows = [_runs([part for own in stretch for part in recipe[own]]) for stretch in stretches]
-    left, right = (sorted(run for row in rows for c, run in row if c == child) for child in (0, 1))
-    joined = tuple(tuple((c, (left, right)[c].index(run)) for c, run in row) for row in rows)
-    return joined, (tuple(left), tuple(right))
+    runs = sorted(run for row in rows for run in row)
+    left = tuple(run for child, run in runs if child == 0)
+    right = tuple(run for child, run in runs if child == 1)
+    below = left, right
+    joined = tuple(tuple((child, below[child].index(run)) for child, run in row) for row in rows)
+    return joined, below
 
 
 def _join(binary: Binary, start: int, words: int) -> list[NormalRule]:

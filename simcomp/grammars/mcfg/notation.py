@@ -130,7 +130,7 @@ def parse_productions(text: str, source: str = "grammar") -> Productions:
         except InputError as error:
             raise InputError(f"{source}, line {number}: {error}") from None
     if not weighted:  # a rule that is listed twice is still one rule
-        rules = list({rule[:3]: rule for rule in rules}.values())
+        rules = list({rule.unweighted: rule for rule in rules}.values())
     if not rules:
         raise InputError(f"{source}: no rules. Write one on each line: A --> B C [0,0;1,0].")
     if not start and any(rule.head == START for rule in rules):

@@ -35,6 +35,11 @@ class Production(NamedTuple):
         """The words that the production itself adds."""
         return [piece for row in self.components for piece in row if isinstance(piece, str)]
 
+    @property
+    def unweighted(self) -> tuple[str, tuple[str, ...], tuple[Component, ...]]:
+        """What makes two productions the same rule."""
+        return self.head, self.children, self.components
+
     def __str__(self) -> str:
         """In CCPC's notation, without the weight."""
         if not self.children and len(self.components) == 1:

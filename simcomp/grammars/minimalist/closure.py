@@ -70,7 +70,7 @@ class Closure:
             self._phrases.append(phrase)
         children = tuple([self._names[part] for part in parts])
         rule = Production(name, children, components, 1.0, lines)
-        self.rules.setdefault(rule[:3], rule)
+        self.rules.setdefault(rule.unweighted, rule)
 
     def _refuse_size(self) -> None:
         licensees = max(self._phrases, key=lambda phrase: len(phrase.movers)).waiting
@@ -97,7 +97,7 @@ class Closure:
             if name in self.lexicon.starts and len(phrase.features) == 1 and not phrase.movers:
                 sentence = sum(strings(phrase, 0), ())
                 rule = Production(START, (self._names[phrase],), (sentence,))
-                self.rules[rule[:3]] = rule
+                self.rules[rule.unweighted] = rule
 
     def _adjoin(self, phrase: Phrase, name: str) -> None:
         for how in self._adjunctions[name]:

@@ -22,6 +22,7 @@ class Unchecked(NamedTuple):
 
 
 def _partners(feature: Feature) -> set[Feature]:
+    """The features that could check this one. A selector's is its category."""
     kinds = {CATEGORY: SELECTORS, LICENSOR: (LICENSEE,), LICENSEE: (LICENSOR,)}
     return {Feature(kind, feature.name) for kind in kinds.get(feature.kind, (CATEGORY,))}
 

@@ -27,6 +27,7 @@ TEXTBOOK_COMMENT = re.compile(r"(?<!\S)(#|//|%(?!\s*start\s+\S+\s*$)).*")
 TEXTBOOK_START = re.compile(r"%?\s*start\s*[:\s]\s*(?!:)(.+)", re.IGNORECASE)
 
 Statement = tuple[int, list[str], str, list[str]]  # its line, and two lists around an operator
+UNREADABLE = "?"  # as an operator, it stands between what was written and an example
 
 
 def _unquoted(text: str) -> str:
@@ -51,7 +52,7 @@ def _prolog(text: str) -> Iterator[Statement]:
         elif start := PROLOG_START.fullmatch(term):
             yield line, [], "start", [_unquoted(start[1])]
         elif not term.startswith((":-", "showParse")):  # these are for Prolog itself
-            yield line, [term], "?", ["[who]::[='N','D',-wh]. with its full stop"]
+            yield line, [term], UNREADABLE, ["[who]::[='N','D',-wh]. with its full stop"]
 
 
 def _textbook(text: str) -> Iterator[Statement]:
@@ -63,12 +64,12 @@ def _textbook(text: str) -> Iterator[Statement]:
         elif start := TEXTBOOK_START.fullmatch(line):
             yield number, [], "start", start[1].replace(",", " ").split()
         elif line:
-            yield number, [line], "?", ["who :: =N D -wh"]
+            yield number, [line], UNREADABLE, ["who :: =N D -wh"]
 
 
 def _add(lexicon: Lexicon, statement: Statement) -> None:
     line, left, operator, right = statement
-    if operator == "?":
+    if operator == UNREADABLE:
         raise InputError(f"not an entry: {left[0][:40]!r}. Write it like {right[0]}.")
     if len(lexicon.entries) + len(lexicon.adjunctions) >= MAX_ENTRIES:
         raise InputError(f"the limit is {MAX_ENTRIES:,} entries. Prune some.")
