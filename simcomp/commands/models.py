@@ -18,15 +18,16 @@ def split_models(config: dict[str, Any]) -> tuple[list[Named], dict[str, Any]]:
     """The models named, each value of a list as one, and the command's other settings."""
     named: list[Named] = []
     others = dict(config)
-    for kind in LOADERS.keys() & config.keys():
-        keys = [kind] if kind == "run" else defaults(kind)
-        options = {key: config[key] for key in keys if key != kind}
-        given = config[kind] if isinstance(config[kind], list) else [config[kind]]
-        named += [(kind, str(source), options) for source in given if source is not None]
-        if not any(source is not None for source in given):
+    for kind in (kind for kind in LOADERS if kind in config):
+        given = others.pop(kind)
+        sources = [s for s in (given if isinstance(given, list) else [given]) if s is not None]
+        keys = [] if kind == "run" else [key for key in defaults(kind) if key != kind]
+        options = {key: config[key] for key in keys}
+        if not sources:
             _refuse_idle(kind, options)
-        others = {key: value for key, value in others.items() if key not in keys}
-    return sorted(named, key=lambda model: list(LOADERS).index(model[0])), others
+        named += [(kind, str(source), options) for source in sources]
+        others = {key: value for key, value in others.items() if key not in options}
+    return named, others
 
 
 def _refuse_idle(kind: str, options: dict[str, Any]) -> None:

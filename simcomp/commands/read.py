@@ -124,11 +124,12 @@ def _network_parts(
     for number, rows in own.groupby("sentence_id"):
         course = run.trajectory(given.so_far(number - 1, settings.context), formulas)
         understood = None if scores is None else scores.loc[rows.index]
-        sentence_section(page, rows, run, (settings.outcomes or run.outcomes) if echo else [], echo)
+        drawn = (settings.outcomes or run.outcomes) if echo else []
+        sentence_section(page, rows, run, drawn, echo)
         network_figures(page, number, understood, course, run.settling.threshold)
         if echo and formulas and understood is not None:
             page.terminal(understood.drop(columns=["sentence", "position"]))
-    unasked = len(given.table) <= INFERRED and all(run.atoms for run in sweep.runs)
-    if settings.infer or unasked:
+    by_default = len(given.table) <= INFERRED and all(run.atoms for run in sweep.runs)
+    if settings.infer or by_default:
         return sweep.infer(given, formulas, settings.context)
     return pd.DataFrame()

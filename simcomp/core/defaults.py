@@ -16,3 +16,8 @@ def _config(name: str) -> dict[str, Any]:
 def defaults(name: str) -> dict[str, Any]:
     """The settings that the file conf/NAME.yaml itself states, such as `defaults("model/srn")`."""
     return {key: value for key, value in _config(name).items() if key not in ("defaults", "hydra")}
+
+
+def included(name: str) -> list[Any]:
+    """Hydra's list `defaults` in conf/NAME.yaml: the configs and options that it builds on."""
+    return list(_config(name).get("defaults", []))

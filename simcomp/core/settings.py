@@ -32,15 +32,22 @@ class Settings(BaseModel):
             fault = error.errors()[0]
         if fault["type"] == "value_error":
             raise InputError(str(fault["ctx"]["error"]))
-        key, node = [], config
-        for part in fault["loc"]:  # without the names of the union members tried
-            if isinstance(node, dict) and (part in node or part == fault["loc"][-1]):
-                key.append(str(part))
-                node = node.get(str(part))  # type: ignore[assignment]
+        key = _dotted_key(fault["loc"], config)
         if fault["type"] == "missing":
-            raise InputError(f"{'.'.join(key)} is required.")
+            raise InputError(f"{key} is required.")
         if fault["type"] == "extra_forbidden":
-            raise InputError(f"there is no setting '{'.'.join(key)}'. --help lists the settings.")
+            raise InputError(f"there is no setting '{key}'. --help lists the settings.")
         hint = " Put it in quotes." if fault["type"] == "string_type" else ""
         reason = fault["msg"].replace("Input should", "it should")
-        raise InputError(f"{'.'.join(key)}={fault['input']}: {reason}.{hint}")
+        raise InputError(f"{key}={fault['input']}: {reason}.{hint}")
+
+
+def _dotted_key(location: tuple[int | str, ...], config: dict[str, Any]) -> str:
+    """The key as a user writes it. pydantic's `location` also names the types that it tried."""
+    parts = []
+    group: Any = config
+    for part in location:
+        if isinstance(group, dict) and (part in group or part == location[-1]):
+            parts.append(str(part))
+            group = group.get(part)
+    return ".".join(parts)

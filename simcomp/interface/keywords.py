@@ -7,6 +7,8 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
+from hydra.types import RunMode
+
 from simcomp.core.arguments import literal
 from simcomp.core.paths import CONF
 from simcomp.errors import InputError
@@ -36,13 +38,14 @@ def one_config(command: str, overrides: Sequence[Any], settings: Mapping[str, An
         return dict(overrides[0])
     with explained():
         composed, _ = compose(command, as_arguments(overrides, settings))
-        if composed.hydra.mode.name == "MULTIRUN":
+        if composed.hydra.mode == RunMode.MULTIRUN:
             raise InputError("Only `train` sweeps. Give each setting one value.")
         with as_current(composed):
             return plain(composed)
 
 
 def _arguments(key: str, value: Any) -> Iterator[str]:
+    """The command's arguments for one keyword, by the table of values in docs/python.md."""
     is_group = (CONF / key).is_dir()
     if key == "config_dir":
         yield f"--config-dir={value}"
@@ -51,7 +54,7 @@ def _arguments(key: str, value: Any) -> Iterator[str]:
     elif isinstance(value, Mapping):
         for inner, item in value.items():
             for argument in _arguments(f"{key}.{inner}", item):
-                yield f"++{argument.lstrip('+')}"
+                yield f"++{argument.lstrip('+')}"  # sets the key, whether or not it is there
     elif is_group and isinstance(value, type):
         yield f"{key}=custom"
         yield f"{key}{'.dynamics' if key == 'settling' else ''}._target_={_value(value)}"

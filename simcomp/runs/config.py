@@ -76,6 +76,7 @@ def runnable_config(folder: Path) -> Config:
 
 
 def _imports_from(target: str, folder: Path) -> bool:
+    """Whether importing the class `target` could load a module that lies in `folder`."""
     names = re.split(r"[.:]", target)
     places = (Path(root, *names[: n + 1]) for root in sys.path for n in range(len(names)))
     return any(

@@ -22,7 +22,7 @@ STALE = ".stale.json"  # in the stage, written last: the old results that no new
 
 @contextmanager
 def holding(folder: Path) -> Iterator[None]:
-    """Keeps other processes out of `folder`. If nothing is left in it, the folder goes again."""
+    """Keeps other processes out of `folder`, and removes it afterwards if it is empty."""
     folder.mkdir(parents=True, exist_ok=True)
     try:
         held = FileLock(folder / LOCK, timeout=0).acquire()

@@ -6,10 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
 from omegaconf import OmegaConf
 
-from simcomp.core.defaults import defaults
+from simcomp.core.defaults import defaults, included
 from simcomp.core.paths import CONF
 from simcomp.runs.config import Config, scientific
 from simcomp.runs.summary import checksum
@@ -42,11 +41,15 @@ def _world(settings: Config) -> str:
 
 
 def _changes(settings: Config) -> list[str]:
-    """The arguments that lead from the defaults to these settings, the world aside."""
+    """The arguments that lead from the defaults to these settings, the world aside.
+
+    A run stores its values, and not the options that gave them. So each group's option is guessed
+    (`chosen`). It is named unless the others imply it, as is each value that is not `usual`.
+    """
     usual = {f"measures.{key}": value for key, value in defaults("run")["measures"].items()}
-    language = _likest_option(settings, "language", _default_options()["language"])
+    language = _closest_option(settings, "language", _default_options()["language"])
     groups = {key.partition(".")[0] for key in settings}
-    chosen = {g: _likest_option(settings, g, language) for g in _default_options() if g in groups}
+    chosen = {g: _closest_option(settings, g, language) for g in _default_options() if g in groups}
     implied = dict(_default_options())
     for group, option in chosen.items():
         usual |= _options(group, language)[option]
@@ -66,8 +69,12 @@ def _changes(settings: Config) -> list[str]:
     return found
 
 
-def _likest_option(settings: Config, group: str, language: str) -> str:
-    """The group's built-in option that `settings` are most like: in what it is, then in all."""
+def _closest_option(settings: Config, group: str, language: str) -> str:
+    """The group's built-in option that `settings` are most like.
+
+    That is the one with the fewest `wrong` keys, which make it another kind of thing; then the one
+    with the fewest that are `unlike` at all; then the default.
+    """
     options, own = _options(group, language), {k for k in settings if k.startswith(f"{group}.")}
 
     def distance(name: str) -> tuple[int, int, bool]:
@@ -94,9 +101,14 @@ def _default_options() -> dict[str, str]:
 
 def _chosen_by(name: str) -> dict[str, str]:
     """The option that conf/NAME.yaml chooses for any group of a run's settings."""
-    entries = [entry for entry in _extended(name) if isinstance(entry, dict)]
-    chosen = {key.removeprefix("override /"): own for e in entries for key, own in e.items()}
-    return {group: own for group, own in chosen.items() if own and (CONF / group).is_dir()}
+    chosen = {}
+    for entry in included(name):
+        if isinstance(entry, dict):
+            for key, option in entry.items():
+                group = key.removeprefix("override /")
+                if option and (CONF / group).is_dir():
+                    chosen[group] = option
+    return chosen
 
 
 @cache
@@ -108,6 +120,8 @@ def _options(group: str, language: str) -> dict[str, Config]:
 
 def _resolved(groups: Config, language: str) -> Config:
     """The flat settings of these `groups`, with the values that they take from the `language`."""
+    if "${" not in repr(groups):  # they take none, and OmegaConf is slow
+        return scientific(groups)
     stated = OmegaConf.create({"language": _stated("language", language)} | groups)
     resolved: Any = OmegaConf.to_container(stated, resolve=True)
     return scientific({group: resolved[group] for group in groups})
@@ -116,7 +130,7 @@ def _resolved(groups: Config, language: str) -> Config:
 def _stated(group: str, option: str) -> Config:
     """What an option's file says, over what the options that it extends say."""
     settings: Config = {}
-    for base in _extended(f"{group}/{option}"):
+    for base in included(f"{group}/{option}"):
         if isinstance(base, str) and base != "_self_":
             settings |= _stated(group, base)
     own = defaults(f"{group}/{option}")
@@ -124,12 +138,6 @@ def _stated(group: str, option: str) -> Config:
     if file := settings.pop("file", None):
         settings["path"] = str(CONF / group / file)
     return settings
-
-
-@cache
-def _extended(name: str) -> list[Any]:
-    """Hydra's list `defaults` in conf/NAME.yaml."""
-    return yaml.safe_load((CONF / f"{name}.yaml").read_text(encoding="utf-8")).get("defaults", [])
 
 
 def _same(key: str, value: Any, default: Any) -> bool:

@@ -126,6 +126,7 @@ def _refuse_another_run(job: Job) -> None:
 
 
 def _claim(job: Job) -> None:
+    """Store the job's settings and inputs in its folder, unless they are there already."""
     if (job.folder / CONFIG).exists() and (job.folder / INPUTS).is_dir():
         _refuse_another_run(job)
         return
@@ -140,6 +141,7 @@ def _claim(job: Job) -> None:
 
 
 def _release(folder: Path) -> None:
+    """Undo `_claim`."""
     for name in (CONFIG, LAUNCH):
         (folder / name).unlink(missing_ok=True)
     shutil.rmtree(folder / INPUTS, ignore_errors=True)

@@ -5,7 +5,13 @@ import pandas as pd
 
 from simcomp.core.arrays import Bools, Floats
 from simcomp.runs.materials import Materials
-from simcomp.simulation.understanding import CEILING, in_space, own_score, understanding
+from simcomp.simulation.understanding import (
+    CEILING,
+    COMPREHENSION,
+    in_space,
+    own_score,
+    understanding,
+)
 
 DISCOURSE = "discourse"  # the column of sentences.csv that groups its rows
 
@@ -74,7 +80,8 @@ def comprehension_table(materials: Materials, outputs: Floats) -> pd.DataFrame:
     table = understanding(targets, language.situation, outputs, ends, materials.space)
     table["understood"] = _if_possible(table["understood"].to_numpy(), materials)
     table["missed"] = table["missed"].where(table["understood"].notna(), "")
-    return table.iloc[:, :1].join([ceiling_table(materials), table.iloc[:, 1:]])
+    score = [COMPREHENSION.name]  # its ceiling goes next to it
+    return table[score].join([ceiling_table(materials), table.drop(columns=score)])
 
 
 def _if_possible(truths: Bools, materials: Materials) -> pd.arrays.BooleanArray:

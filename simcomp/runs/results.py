@@ -47,15 +47,16 @@ class Results(NamedTuple):
 def write_results(settings: RunSettings, folder: Path, watch: Watch) -> Results:
     """Train a network, and fill `folder` with its results. `watch` gets the training curve."""
     materials = Materials(settings)
-    words = len(materials.task.tree.vocabulary)
+    inputs = len(materials.task.tree.vocabulary)
     with materials.stage("exact"):  # a language too intricate for this is refused before training
         if materials.exact:
             materials.exact.of()
     with torch.random.fork_rng(devices=[]):  # the caller's random numbers stay as they were
         with materials.stage("training"):
             trained = _train_while_loading(settings, materials, folder, watch)
-        comprehender = comprehender_of(trained.network, settings, words)
+        comprehender = comprehender_of(trained.network, settings, inputs)
 
+    # Imported only now, so that they could load while the network trained.
     from simcomp.report.comprehension import comprehension_facts
     from simcomp.report.run_report import run_report
 

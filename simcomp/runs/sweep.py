@@ -89,9 +89,9 @@ class Sweep(Model):
         return pd.concat(tables, ignore_index=True)
 
     def caveats(self, words: pd.DataFrame) -> list[str]:
-        """The runs that are left out, and what any run has to say."""
+        """The runs that are left out, and how many sentences leave any run's language."""
         found = [f"{name} is left out: {reason}." for name, reason in self.left_out.items()]
-        return list(dict.fromkeys(found + [c for run in self.runs[:1] for c in run.caveats(words)]))
+        return found + self.runs[0].caveats(words)  # only a lone run can be unconverged
 
     def _stacked(self, tables: list[pd.DataFrame]) -> pd.DataFrame:
         pairs = zip(tables, self._labels, strict=True)

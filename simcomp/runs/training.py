@@ -27,7 +27,12 @@ from simcomp.runs.reuse import donor, training_key
 from simcomp.runs.settings import RunSettings
 from simcomp.simulation.language.tree import joined
 
-CHECKPOINT_SECONDS = 1.0
+CHECKPOINT_SECONDS = 1.0  # the least time between two, since a small run's blocks are far shorter
+# A check of the error reads the whole language, so a block grows with that: by STEP sentences for
+# each PER_STEP of the language's. The per-word rule is the faster, and has the larger step.
+STEP = {"backprop": 12_500, "bptt": 2_500}
+PER_STEP = 4_000
+MOST_STEPS = 40  # so that even a vast language has checkpoints
 
 Watch = Callable[[list[Point]], None]  # takes the training curve so far
 
@@ -55,15 +60,14 @@ def outcome(settings: RunSettings, history: History) -> dict[str, Any]:
 
 
 def _schedule(settings: RunSettings, stage: str, sentences: int) -> Schedule:
-    """A block is large enough that checking the error after each takes little of the time.
+    """How long a `stage` trains and when it is checked, for a language of so many `sentences`.
 
     Where an earlier stage ends decides what the next one learns, so it is checked by blocks alone.
     """
     stages = stages_of(settings)
     own = stages[stage].model_dump(exclude={"frozen"}, exclude_none=True)
     plan, is_last = settings.train.model_copy(update=own), stage == list(stages)[-1]
-    step = 12_500 if plan.rule == "backprop" else 2_500  # the per-word rule is the faster
-    block = step * min(math.ceil(sentences / 4_000), 40)
+    block = STEP[plan.rule] * min(math.ceil(sentences / PER_STEP), MOST_STEPS)
     return Schedule(
         Criterion(plan.gap_closed, plan.error_share),
         plan.min_sentences,
@@ -76,6 +80,7 @@ def _schedule(settings: RunSettings, stage: str, sentences: int) -> Schedule:
 
 
 def _checked(network: nn.Module, materials: Materials) -> nn.Module:
+    """The network in float64, or an error if it breaks the contract of a network."""
     measured, task = in_float64(network), materials.task
     sentences = [joined(discourse) for discourse in materials.language.discourses]
     check_contract(measured, sentences, task.tree.vocabulary, task.targets.shape[1])

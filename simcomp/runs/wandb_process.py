@@ -147,17 +147,8 @@ def _reached_offline(folder: Path, run_id: str) -> float:
 
     A part that was cut off by force lacks its last seconds, or is empty.
     """
-    leet = [
-        sys.executable,
-        "-P",
-        "-m",
-        "wandb",
-        "leet",
-        "runs",
-        "--summary-keys",
-        AXIS,
-        str(folder),
-    ]
+    wandb = [sys.executable, "-P", "-m", "wandb"]
+    leet = [*wandb, "leet", "runs", "--summary-keys", AXIS, str(folder)]
     answer = subprocess.run(leet, stdin=subprocess.DEVNULL, capture_output=True, check=True)
     reached = NO_CHECK
     for part in json.loads(answer.stdout)["runs"]:

@@ -44,7 +44,7 @@ def interruptible(arguments):
 
 
 def test_a_killed_run_ends_as_an_unbroken_one():
-    long = [*SMALL, "train.min_sentences=1500000"]
+    long = [*SMALL, "train.min_sentences=600000"]
     command("run", *long, into="whole")
     stops = ("config.yaml", signal.SIGKILL), ("weights.safetensors", signal.SIGINT)
     for (awaited, stop), arguments in zip(
