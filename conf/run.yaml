@@ -31,5 +31,5 @@ hydra:
     header: |
       Trains a model of sentence comprehension, and regresses its times on word information.
 
-      Parts, chosen with group=option:
+      Parts, chosen with group=option (corpus is for `compare` only):
       $APP_CONFIG_GROUPS
