@@ -27,9 +27,10 @@ def disjunctions(situations: Floats, sets: Sets) -> Floats:
     """The vector of each set: the disjunction of its `situations`."""
     starts = np.cumsum([0, *map(len, sets)])
     members = np.fromiter(chain.from_iterable(sets), np.int64)
-    among = csr_array((np.ones(len(members)), members, starts), (len(sets), len(situations)))
+    used, columns = np.unique(members, return_inverse=True)  # one sentence needs few of them
+    among = csr_array((np.ones(len(members)), columns, starts), (len(sets), len(used)))
     with np.errstate(divide="ignore"):
-        vectors = -np.expm1(among @ np.log1p(-situations))
+        vectors = -np.expm1(among @ np.log1p(-situations[used]))
     vectors[0] = 1
     return vectors
 
