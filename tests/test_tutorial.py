@@ -23,6 +23,8 @@ def test_the_tutorial_does_what_it_says():
     assert "9 sentences are impossible" in said
     prior, given = table(next(Path("outputs").glob("*/queries.csv")))["exact"]
     assert given < prior and summary(Path("first"))["converged"]
+    in_park = table("reading/inferences.csv")["at(ann, park)"]
+    assert in_park.iloc[0] < in_park.iloc[-1]
     contrast = table("experiment/contrasts.csv").query("outcome == 'time'").iloc[1]
     assert contrast["term"] == "unlikely − likely" and contrast["estimate"] > 0
     assert len(summary(Path("experiment"))["runs"]) == 4
