@@ -4,6 +4,7 @@ import pandas as pd
 
 from experiments.study import Study, launch
 from simcomp.report import published
+from simcomp.report.labels import measures_named
 from simcomp.report.regression import regression_page
 from simcomp.report.style import BLUE, ORANGE, panels
 from simcomp.stats.pooling import TOTAL, with_totals
@@ -12,7 +13,7 @@ ROWS = [TOTAL, "s_sem", "dh_sem", "s_syn", "dh_syn", "position"]
 
 
 def beside_the_paper(regression: pd.DataFrame):
-    figure, (row,) = panels(1, 2, (8.5, 3), sharey=True)
+    figure, (row,) = panels(1, 2, (9.5, 3), sharey=True)
     rows = with_totals(regression)
     titles = {"time": "Table 3: the network's times", "time_ideal": "Table 4: ideal vectors"}
     for axes, (outcome, title) in zip(row, titles.items(), strict=True):
@@ -23,7 +24,8 @@ def beside_the_paper(regression: pd.DataFrame):
         paper = published.R2_ADDED[outcome] | {TOTAL: sum(published.R2_ADDED[outcome].values())}
         axes.plot([paper[name] for name in ROWS], range(len(ROWS)), "k|", ms=17, label="paper")
         axes.set(title=title, xlabel="R² added")
-    row[0].set_yticks(range(len(ROWS)), ROWS)
+    names = ["All together", *(measure.label for measure in measures_named(ROWS))]
+    row[0].set_yticks(range(len(ROWS)), names)
     row[0].invert_yaxis()
     row[1].legend(loc="lower right")
     return figure
