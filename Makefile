@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Compiling every library takes minutes, so Python compiles, and keeps, just what it imports.
 PIP := $(BIN)/pip install --quiet --no-compile
+# What installs simcomp and the libraries other than torch.
+INSTALLER := $(PIP)
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint pytest bench install
@@ -36,7 +38,7 @@ endif
 .venv/run .venv/dev .venv/bench: pyproject.toml constraints.txt | $(BIN)/pip
 	@$(PIP) --no-deps --constraint constraints.txt torch \
 		|| echo "The tested release of torch is not to be had here. Taking another."
-	$(PIP) --editable ".$(EXTRAS)"
+	$(INSTALLER) --editable ".$(EXTRAS)"
 	@touch $@ .venv/run
 
 $(BIN)/pip:

@@ -7,10 +7,21 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run two at a time
 from simcomp.simulation.world.microworld import Microworld
 from tests.helpers import DATA, ROOT, SMALL, command, drawing, language_of
 
+for name in [name for name in os.environ if name.startswith("WANDB_")]:
+    del os.environ[name]
+os.environ["WANDB_MODE"] = "disabled"  # a test that wants W&B takes the fixture `wandb_default`
+
+QUICK = ("grammars", "pcfg", "simulation")  # folders in which no file takes long
+
+
+def pytest_collection_modifyitems(items):
+    """The quick files come last, so that neither worker is left to finish a slow one alone."""
+    items.sort(key=lambda item: item.path.parent.name in QUICK)
+
 
 @pytest.fixture(autouse=True, scope="session")
 def _blank_figures():
-    """Drawing is most of the time of a small run, and few tests look at the result."""
+    """Drawing is much of the time of a small run, and few tests look at the result."""
     with drawing(False):
         yield
 
@@ -19,11 +30,6 @@ def _blank_figures():
 def _drawn_if_marked(request):
     with drawing(request.node.get_closest_marker("draws") is not None):
         yield
-
-
-for name in [name for name in os.environ if name.startswith("WANDB_")]:
-    del os.environ[name]
-os.environ["WANDB_MODE"] = "disabled"  # a test that wants W&B takes the fixture `wandb_default`
 
 
 @pytest.fixture(autouse=True)

@@ -74,10 +74,12 @@ def drawing(real=True):
 
 
 def table(path):
+    """A CSV file, in which words such as "null" stay words."""
     return pd.read_csv(path, keep_default_na=False, na_values=[""])
 
 
 def words(folder):
+    """The bytes of a folder's words.csv, to compare runs exactly."""
     return Path(folder, "words.csv").read_bytes()
 
 
@@ -130,7 +132,7 @@ def all_states(atoms):
 
 
 def settling_time(start, target, threshold=0.1, floor=1e-8):
-    """The closed form."""
+    """The closed form of the time to settle from `start` to `target` under da/dt = target − a."""
     d, t2 = start - target, threshold**2
     a, b, c = (1 - t2) * (d * d).sum(-1), t2 * (target * d).sum(-1), t2 * (target**2).sum(-1)
     with np.errstate(divide="ignore", invalid="ignore"):

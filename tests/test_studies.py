@@ -1,4 +1,4 @@
-import subprocess
+import runpy
 import sys
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import pandas as pd
 
 from experiments import conclusions, visit
 from simcomp.report import published
-from tests.helpers import ROOT, table
+from tests.helpers import table
 
 
 def test_the_papers_own_tables_pass_every_conclusion():
@@ -21,9 +21,10 @@ def test_the_papers_own_tables_pass_every_conclusion():
     assert not conclusions.verdicts(reversed_).any()
 
 
-def test_a_study_runs_from_one_command():
-    study = [sys.executable, "-m", "experiments.restaurant", "--seeds=2", f"--out={Path.cwd()}/out"]
-    subprocess.run([*study, "train.min_sentences=100000", "reuse=false"], cwd=ROOT, check=True)
+def test_a_study_runs_from_one_command(monkeypatch):
+    settings = "train.min_sentences=100000", "reuse=false", "hydra/launcher=basic"
+    monkeypatch.setattr(sys, "argv", ["restaurant", "--seeds=2", "--out=out", *settings])
+    runpy.run_module("experiments.restaurant", run_name="__main__")
     effects = table("out/contrasts.csv").query("outcome == 's_online'")["estimate"]
     assert (effects[1:3] > 0).all() and Path("out/restaurant-conditions.png").exists()
 
