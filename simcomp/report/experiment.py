@@ -93,7 +93,7 @@ def _sections(page: Page, result: Experiment, words: pd.DataFrame | None, settin
     page.table(shown, f"Contrasts{setting}", echo=True, name="contrasts", note=CONTRASTS + unit)
     for model, fitted in contrasts.groupby("model", sort=False):
         outcomes = ", ".join(in_words(page, name) for name in fitted["outcome"].unique())
-        notation = " (its random intercepts, as lme4 writes them)" if "|" in model else ""
+        notation = ", which is lme4's notation for random intercepts" if "|" in model else ""
         page.text(f"The statistical model for {outcomes}: {model}{notation}.", echo=True)
     if words is None:
         return
