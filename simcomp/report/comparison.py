@@ -107,9 +107,9 @@ def _what_was_fitted(comparison: Comparison) -> str:
 def _add_shapes(page: Page, comparison: Comparison) -> None:
     page.heading("The shape of each effect")
     page.text(
-        "The words are sorted by the predictor and split into ten groups. A dot is a group's mean "
-        "outcome, after the other terms of the regression are subtracted. Bars are 1.96 standard "
-        "errors across words, and the line is the fitted slope."
+        "The words are sorted by the predictor and split into up to ten groups. A dot is a "
+        "group's mean outcome, after the other terms of the regression are subtracted. Bars are "
+        "1.96 standard errors across words, and the line is the fitted slope."
     )
     outcomes = comparison.table["outcome"].unique()
     room = max(1, MAX_PANELS // comparison.table["predictor"].nunique())

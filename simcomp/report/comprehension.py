@@ -89,7 +89,9 @@ def run_findings(page: Page, sentences: pd.DataFrame, facts: dict[str, Any]) -> 
     vector_warning(page, facts)
     if not (count := len(_judged(sentences))):
         return
-    which = "possible sentences" if sentences["possible"].notna().any() else "sentences"
+    which = "sentences"
+    if sentences["possible"].notna().any():
+        which = "possible sentences (those that can be true in its world)"
     page.finding(
         f"The network understands {share(facts['understood'])} of the {count:,} {which}. Their "
         f"mean comprehension is {_scored(facts['comprehension'], facts['comprehension_ceiling'])}"
@@ -133,6 +135,8 @@ def reading_section(page: Page, read: pd.DataFrame, items: pd.DataFrame | None) 
     what = "Comprehension is" if count == 1 else f"Over {count:,} sentences, comprehension averages"
     page.finding(f"{what} {_scored(score, ceiling)}")
     low = read[read[NAMES[1]].lt(LOW_CEILING) & read["possible"].fillna(True)]
+    if len(low) or items is not None:
+        page.heading("Comprehension")
     if len(low):
         page.warning(
             f"Sentences with a ceiling under {LOW_CEILING}, which no network could understand in "
@@ -147,7 +151,6 @@ def reading_section(page: Page, read: pd.DataFrame, items: pd.DataFrame | None) 
             "in the language, or if its vector is all zeros."
         )
         title = "Comprehension by condition"
-        page.heading("Comprehension")
         page.table(means.reset_index(), title, echo=True, note=note)
 
 

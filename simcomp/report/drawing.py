@@ -57,7 +57,7 @@ def _svg(figure: Figure) -> str:
 
 def _font_files(figure: Figure) -> set[str]:
     """The fonts that matplotlib has chosen for the figure's texts."""
-    files = set()
+    files: set[str] = set()
     for properties in {text.get_fontproperties() for text in figure.findobj(Text)}:
         for family in properties.get_family():
             wanted = properties.copy()

@@ -18,7 +18,7 @@ def pool_sections(page: Page, result: Regression, labels: dict[str, str], links:
     `labels` names the columns that are no measures, and `links` has each run's report.
     """
     _findings(page, result)
-    page.text("Values are medians over runs, with the range in brackets.", echo=True)
+    page.text("Values are medians over runs. Any brackets give their range.", echo=True)
     _shares(page, result, labels)
     if len(result.effects):
         page.heading("The effect of each setting")

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -143,7 +144,13 @@ def shares_by_setting(regression: pd.DataFrame, outcome: str, labels: Labels = N
         for subset, part in shares[shares["predictor"] == predictor].groupby("subset"):
             colour, mark, offset = SUBSETS[subset]
             y = part["setting"].map(settings.index) + (offset if both else 0)
-            dots = {"ms": 4, "mew": 0, "alpha": 0.6, "color": colour, "clip_on": False}
+            dots: dict[str, Any] = {
+                "ms": 4,
+                "mew": 0,
+                "alpha": 0.6,
+                "color": colour,
+                "clip_on": False,
+            }
             axes.plot(part["share"], y, mark, label=f"{subset} rows", **dots)
             medians = part["share"].groupby(y).median()
             axes.plot(medians, medians.index, "|", ms=9, color="black", clip_on=False)

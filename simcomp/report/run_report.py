@@ -73,7 +73,8 @@ def run_report(
     page.heading("Training")
     caption = (
         "The network's error as it trains. The best constant gives one output whatever it reads, "
-        "and the ideal learner the best output for each sentence. Training stops at the criterion."
+        "and the ideal learner the best output for each sentence. A network whose error is below "
+        "the criterion has converged."
     )
     page.figure(training_curve(tables["curve"], facts), caption, "training")
     if "beliefs" in tables:
@@ -86,10 +87,15 @@ def run_report(
 
 def _training(page: Page, facts: dict[str, Any]) -> None:
     verdict = "Training converged" if facts["converged"] else "Training did not converge"
+    trained = "No sentences were trained."
+    if facts["sentences_trained"]:
+        trained = (
+            f"After {facts['sentences_trained']:,} sentences the error is "
+            f"{facts['error_share']:.2%} of what it was before training."
+        )
     page.finding(
-        f"{verdict}. After {facts['sentences_trained']:,} sentences the error is "
-        f"{facts['error_share']:.2%} of what it was before training. The network has come "
-        f"{facts['gap_closed']:.1%} of the way from one that ignores its input to an ideal learner."
+        f"{verdict}. {trained} The network has come {facts['gap_closed']:.1%} of the way from one "
+        "that ignores its input to an ideal learner."
     )
     if not facts["converged"]:
         page.warning(NOT_CONVERGED[facts["stopped"]])

@@ -99,12 +99,22 @@ def test_shares_have_one_scale_and_a_users_time_is_not_the_networks():
         report.stepwise_plot(result.regression)
 
 
+def test_a_panel_above_an_empty_place_has_its_numbers():
+    fit = stats.stepwise(items(1), "surprisal", "position")
+    figure = report.stepwise_plot(pd.concat(fit.assign(outcome=name) for name in "abc"))
+    shown = [axes for axes in figure.axes if axes.get_visible()]
+    assert [bool(axes.get_xticklabels()) for axes in shown] == [False, True, True]
+    assert [axes.get_xlabel() for axes in shown] == ["", "R²", "R²"]
+
+
 def test_a_runs_tables_give_figures_and_the_callers_settings_stay(pets_run):
     run, before = simcomp.load(pets_run), matplotlib.rcParams.copy()
     sentence = run.table("sentences")["sentence"].iloc[0]
     scores, curve = run.infer(sentence), run.table("curve")
     cells = report.heat_map(scores).axes[0].collections[0].get_array()
     assert np.allclose(cells, scores[run.atoms].T, equal_nan=True)
+    with pytest.raises(InputError, match="no scores"):
+        report.heat_map(scores[["position", "word"]])
     line = report.training_curve(curve, run.summary).axes[0].lines[0]
     assert list(line.get_ydata()) == list(curve["error"])
     assert len(report.believed_against_exact(run.table("beliefs"), run.words).axes) == 3
