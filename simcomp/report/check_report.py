@@ -70,7 +70,7 @@ def _language(
         have = counted(blank, "sentence has", "sentences have")
         page.finding(f"{have} a belief of exactly 0, and so no semantic surprisal.")
     if facts["held_out"]:
-        page.text(f"{_are(facts['held_out'])} held out of training.", echo=True)
+        page.text(f"{sections.held_out(facts)}.", echo=True)
     if "impossible_sentences" in facts:
         impossible = sentences.loc[~sentences["possible"], "sentence"]
         page.finding(f"{_are(len(impossible))} impossible in this world.")

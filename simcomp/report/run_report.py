@@ -104,8 +104,8 @@ def _training(page: Page, facts: dict[str, Any]) -> None:
     if facts["reused_from"]:
         page.text("The network is reused from an earlier run with the same training.", echo=True)
     if facts["held_out"]:
-        held, drawn = facts["held_out"], facts["held_out_drawn"]
-        page.text(f"{held:,} sentences were held out; {drawn} of them reached training.", echo=True)
+        drawn = facts["held_out_drawn"]
+        page.text(f"{sections.held_out(facts)}, and training drew {drawn} of them.", echo=True)
 
 
 def _held_out(page: Page, scores: pd.DataFrame) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from simcomp.report import published
+from simcomp.report.display import counted
 from simcomp.report.page import Page
 
 COUNTED = ["atoms", "states", "vocabulary", "discourses", "sentences", "situations", "prefixes"]
@@ -140,3 +141,9 @@ def stepwise_section(page: Page, regression: pd.DataFrame, paper: bool) -> None:
         rows = f"n = {fit['n'].iloc[0]:,}, {fit['rows_lost'].iloc[0]:,} lost"
         title = f"{fit_title(page, subset, outcome, paper)}. {total}, {rows}"
         page.table(shown, title, echo=True, name=f"stepwise {outcome} {subset}")
+
+
+def held_out(facts: dict[str, Any]) -> str:
+    """How many sentences are held out, in words. Of a language's discourses, whole ones are."""
+    one = "discourse" if "discourses" in facts else "sentence"
+    return counted(facts["held_out"], f"{one} is", f"{one}s are") + " held out of training"

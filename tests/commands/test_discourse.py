@@ -33,6 +33,10 @@ def test_a_run_has_a_row_for_each_sentence_of_each_discourse(visit):
     assert sentences["drawn"].sum() == 2 * 300 and facts["held_out_drawn"] == 0
 
 
+def test_the_report_counts_what_is_held_out_in_discourses(visit):
+    assert "discourses are held out of training" in (visit / "report.html").read_text("utf-8")
+
+
 def test_reading_in_context_gives_the_runs_own_values(visit):
     run, items = simcomp.load(visit), pd.read_csv(ITEMS)
     read = run.read(items, context="text")
