@@ -8,7 +8,7 @@ import pandas as pd
 
 import simcomp
 from experiments.people import garden_paths, running_text
-from experiments.study import publish
+from experiments.study import brief_errors, publish
 from simcomp.errors import InputError
 from simcomp.report.page import Page
 
@@ -91,10 +91,8 @@ def main(arguments: list[str]) -> None:
     options.add_argument("--treebanks", type=Path, required=True, nargs="+", metavar="TREES")
     options.add_argument("--lm", default="openai-community/gpt2", metavar="NAME")
     options.add_argument("--out", type=Path, default=Path("outputs/people"), metavar="DIR")
-    try:
+    with brief_errors():
         study(**vars(options.parse_args(arguments)))
-    except (InputError, OSError) as error:
-        sys.exit(f"error: {error}")
 
 
 if __name__ == "__main__":
