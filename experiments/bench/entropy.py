@@ -28,11 +28,11 @@ def timings(_: Path, people: int = 33) -> Iterator[Timing]:
     situations = space.of(world.logic.flatten(language.situations))
     sets = language.situations_by_prefix[0]
     vectors, some = semantic.disjunctions(situations, sets), rng.choice(len(sets), SAMPLED)
-    start = time.process_time()
+    start = time.perf_counter()
     found = semantic.entropy_of_sets(sets, vectors, situations)
-    middle = time.process_time()
+    middle = time.perf_counter()
     exact = semantic.entropy_over_situations(vectors[some], situations)
-    slow = (time.process_time() - middle) * len(sets) / SAMPLED
+    slow = (time.perf_counter() - middle) * len(sets) / SAMPLED
     error = np.nanmax(np.abs(found[some] - exact))
     work = f"semantic entropy, {len(language.sentences):,} sentences, within {error:.0e}"
-    yield Timing(work, middle - start, "CPU s", peer="float64", theirs=slow, target="3 times")
+    yield Timing(work, middle - start, peer="float64", theirs=slow, target="3 times")

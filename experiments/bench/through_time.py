@@ -1,7 +1,6 @@
-"""Training through time beside a plain PyTorch loop, on Frank's language, in processor time."""
+"""Training through time beside a plain PyTorch loop, on Frank's language."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from experiments.bench.timing import Timing
+from experiments.bench.timing import Timing, best_of
 from simcomp.interface.keywords import one_config
 from simcomp.network.bptt import ThroughTime
 from simcomp.network.recurrent import GRU, LSTM
@@ -58,12 +57,6 @@ PAIRS = {
 }
 
 
-def _seconds(call: Callable[[], object]) -> float:
-    start = time.process_time()
-    call()
-    return time.process_time() - start
-
-
 def _learner(kind: type[nn.Module], task: Task, fused: bool) -> tuple[nn.Module, ThroughTime]:
     torch.manual_seed(0)
     network = kind(len(task.tree.vocabulary), task.targets.shape[1])
@@ -73,7 +66,7 @@ def _learner(kind: type[nn.Module], task: Task, fused: bool) -> tuple[nn.Module,
 
 def _to_criterion(network: nn.Module, rule: ThroughTime, task: Task) -> tuple[float, str]:
     history = History(np.zeros(len(task.weights), np.int64))
-    seconds = _seconds(lambda: list(train(network, rule, task, history, SCHEDULE)))
+    seconds = best_of(lambda: list(train(network, rule, task, history, SCHEDULE)), 1)
     over = "" if history.endings[0]["stopped"] == "converged" else "over "
     return seconds, f"{over}{history.sentences:,}"
 
@@ -86,7 +79,7 @@ def timings(_: Path) -> Iterator[Timing]:
     for name, (ours, stock) in PAIRS.items():
         makers = partial(_learner, ours, task, True), partial(_learner, stock, task, False)
         rules = [make()[1] for make in makers]
-        turns = [[_seconds(partial(rule.learn, sample)) for rule in rules] for _ in range(4)]
+        turns = [[best_of(partial(rule.learn, sample), 1) for rule in rules] for _ in range(4)]
         fast, plain = per_word * np.min(turns, axis=0)
         yield Timing(f"{name} through time", fast, "µs/word", peer="plain PyTorch", theirs=plain)
         (fast, few), (plain, many) = (_to_criterion(*make(), task) for make in makers)
