@@ -4,6 +4,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from simcomp.core.files.table import NUMBER, Table, decimal_marks
 from simcomp.core.files.text import is_workbook, read_lines
 from simcomp.errors import InputError
 
+THREADS = 2  # that read batches; one more checks them, and could not keep up with three
 TABULAR = (".csv", ".tsv", ".xlsx")  # always tables, in which a space parts no unquoted cells
 NAME = re.compile(r"(?!(?:true|false)$)[^\W\d][^\t;|]*", re.IGNORECASE)
 TOTAL = re.compile(r"\W*(grand )?(total[se]?|totaal|sum|summe|gesamt|ergebnis)\W*", re.IGNORECASE)
@@ -133,16 +135,26 @@ def _read(path: Path, header: Header, names: list[str], numeric: Collection[str]
 
 
 def _parse(rows: Rows, header: Header, names: list[str], numeric: Collection[str]) -> Table:
-    """The rows below the header, read a batch at a time and then joined."""
+    """The rows below the header, read a batch at a time and then joined.
+
+    While pandas reads some batches in other threads, this one checks the next.
+    """
     marks = decimal_marks(header.below, header.separator)
-    parts = []
-    for lines, text in rows.batches(after=header.line):
+
+    def part_of(lines: Sequence[int], text: str) -> Table:
         part = Table(rows.path, _cells(text, rows, names, numeric, marks), lines, marks)
         numbers = {name: part.numbers(name) for name in part.columns if name in numeric}
-        parts.append(replace(part, columns={**part.columns, **numbers}))
+        return replace(part, columns={**part.columns, **numbers})
+
+    parts: list[Future[Table]] = []
+    with ThreadPoolExecutor(THREADS) as threads:
+        for lines, text in rows.batches(after=header.line):
+            if len(parts) >= THREADS:
+                parts[-THREADS].result()  # waits, so that batches do not pile up in memory
+            parts.append(threads.submit(part_of, lines, text))
     if not parts:
         raise InputError(f"{rows.path}: no rows below the header on line {header.line}.")
-    table = _joined(parts)
+    table = _joined([part.result() for part in parts])
     last_row = text.rstrip("\n").rpartition("\n")[2].split(rows.sep)
     if any(map(TOTAL.fullmatch, last_row)) and any(map(table.ends_in_sum, table.columns)):
         raise InputError(f"{table.where(-1)}: a row of totals, which is not data. Remove it.")
