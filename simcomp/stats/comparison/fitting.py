@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from threadpoolctl import ThreadpoolController
 
 from simcomp.core.arrays import Bools, Floats, Ints
 from simcomp.stats.comparison.intercepts import Crossed
@@ -87,6 +88,8 @@ def _profiled(
     return loglik, slopes, unscaled.astype(float), variance
 
 
+# The search turns from NumPy to SciPy and back, whose threads would wait on each other's cores.
+@ThreadpoolController().wrap(limits=1, user_api="blas")
 def _best_ratios(crossed: Crossed, n: int, start: Floats) -> Floats:
     """The λ of words and of participants that make the data likeliest.
 
