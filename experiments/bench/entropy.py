@@ -34,5 +34,6 @@ def timings(_: Path, people: int = 33) -> Iterator[Timing]:
     exact = semantic.entropy_over_situations(vectors[some], situations)
     slow = (time.perf_counter() - middle) * len(sets) / SAMPLED
     error = np.nanmax(np.abs(found[some] - exact))
+    assert error < 1e-6
     work = f"semantic entropy, {len(language.sentences):,} sentences, within {error:.0e}"
     yield Timing(work, middle - start, peer="float64", theirs=slow, target="3 times")

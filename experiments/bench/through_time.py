@@ -64,11 +64,11 @@ def _learner(kind: type[nn.Module], task: Task, fused: bool) -> tuple[nn.Module,
     return network, ThroughTime(network, task, optimizer, BATCH)
 
 
-def _to_criterion(network: nn.Module, rule: ThroughTime, task: Task) -> tuple[float, str]:
+def _to_criterion(network: nn.Module, rule: ThroughTime, task: Task) -> tuple[float, int]:
     history = History(np.zeros(len(task.weights), np.int64))
     seconds = best_of(lambda: list(train(network, rule, task, history, SCHEDULE)), 1)
-    over = "" if history.endings[0]["stopped"] == "converged" else "over "
-    return seconds, f"{over}{history.sentences:,}"
+    assert history.endings[0]["stopped"] == "converged"
+    return seconds, history.sentences
 
 
 def timings(_: Path) -> Iterator[Timing]:
@@ -83,5 +83,5 @@ def timings(_: Path) -> Iterator[Timing]:
         fast, plain = per_word * np.min(turns, axis=0)
         yield Timing(f"{name} through time", fast, "µs/word", peer="plain PyTorch", theirs=plain)
         (fast, few), (plain, many) = (_to_criterion(*make(), task) for make in makers)
-        work = f"{name} to the same error, {few} sentences against {many}"
+        work = f"{name} to the same error, {few:,} sentences against {many:,}"
         yield Timing(work, fast, peer="plain PyTorch", theirs=plain, target="2.5 times")
