@@ -10,6 +10,7 @@ from experiments.bench import inputs
 from experiments.bench.pcfg import generate_grammar
 from experiments.bench.timing import Timing, best_of, cold_and_warm, default_run
 from simcomp import human, stats
+from simcomp.report.published import PREDICTORS
 
 CORPORA = {
     "UCL": human.read_ucl,
@@ -27,7 +28,7 @@ def _on_tables(run: simcomp.Run, scale: int) -> Iterator[Timing]:
     yield cold_and_warm(f"stats.condition_means, {size}", means)
 
     rows = run.words.sample(frac=scale, replace=True, random_state=0)
-    stepwise = partial(stats.stepwise, rows, "time", inputs.PREDICTORS)
+    stepwise = partial(stats.stepwise, rows, "time", PREDICTORS)
     yield cold_and_warm(f"stats.stepwise, {len(rows):,} rows", stepwise)
     fits = inputs.as_many_runs(run.table("regression"), 20 * scale)
     yield cold_and_warm(f"stats.pool, {20 * scale} runs", partial(stats.pool, fits))

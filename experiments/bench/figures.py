@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 
 import simcomp
 from experiments.bench import inputs
+from experiments.bench.inputs import SENTENCE
 from experiments.bench.timing import Timing, cold_and_warm, default_run
 from simcomp import report, stats
-
-SENTENCE = "heidi beats charlie at chess in bedroom"
+from simcomp.report.published import PREDICTORS
 
 Drawing = partial[Figure]  # a function of `report`, with its arguments
 
@@ -41,7 +41,7 @@ def _growing(run: simcomp.Run, scale: int) -> Iterator[tuple[Drawing, str]]:
     yield partial(report.condition_plot, experiment.conditions, experiment.items), size
 
     rows = run.words.sample(frac=scale, replace=True, random_state=0)
-    scatter = partial(report.outcomes_against_predictors, rows, "time", inputs.PREDICTORS)
+    scatter = partial(report.outcomes_against_predictors, rows, "time", PREDICTORS)
     yield scatter, f"{len(rows):,} rows"
     fits = inputs.as_many_runs(run.table("regression"), 20 * scale)
     yield partial(report.shares_by_setting, fits, "time"), f"{20 * scale} runs"

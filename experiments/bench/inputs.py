@@ -10,7 +10,7 @@ import pandas as pd
 from simcomp.pcfg import Grammar, Word
 from simcomp.pcfg.rules import by_head
 
-PREDICTORS = ["s_syn", "dh_syn", "s_sem", "dh_sem", "position"]
+SENTENCE = "heidi beats charlie at chess in bedroom"
 
 
 def town(people: int) -> str:

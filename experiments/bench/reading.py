@@ -8,9 +8,8 @@ import pandas as pd
 
 import simcomp
 from experiments.bench import mesh
+from experiments.bench.inputs import SENTENCE
 from experiments.bench.timing import Timing, best_of, cold_and_warm, default_run, time_command
-
-SENTENCE = "heidi beats charlie at chess in bedroom"
 
 
 def _beside_mesh(run: Path, scratch: Path) -> Iterator[Timing]:

@@ -33,9 +33,10 @@ def draw(figure: Figure, png: bool = False) -> dict[str, bytes]:
     """The files of `figure` by their suffix: "svg", "pdf" and, if asked for, "png"."""
     svg = _svg(figure)
     fonts = _font_files(figure)
-    files = {"svg": svg.encode(), "pdf": _converted(svg, "pdf", fonts)}
+    printable = _without_missing_letters(svg, fonts)
+    files = {"svg": svg.encode(), "pdf": _converted(printable, "pdf", fonts)}
     if png:
-        files["png"] = _converted(svg, "png", fonts)
+        files["png"] = _converted(printable, "png", fonts)
     return files
 
 
@@ -66,12 +67,16 @@ def _font_files(figure: Figure) -> set[str]:
     return files
 
 
-def _converted(svg: str, suffix: Literal["pdf", "png"], font_files: set[str]) -> bytes:
+def _without_missing_letters(svg: str, font_files: set[str]) -> str:
     """A letter that none of the fonts has is replaced, or it would spoil its whole label."""
     fonts = [get_font(file) for file in font_files]
     for letter in set(_BEYOND_ASCII.findall(svg)):
         if not any(font.get_char_index(ord(letter)) for font in fonts):
             svg = svg.replace(letter, _MISSING)
+    return svg
+
+
+def _converted(svg: str, suffix: Literal["pdf", "png"], font_files: set[str]) -> bytes:
     beside = _fonts_in(frozenset(Path(file).parent for file in font_files))
     inputs = {"svg": svg}
     return typst.compile(

@@ -2,7 +2,6 @@
 
 import io
 import re
-import unicodedata
 from collections.abc import Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
@@ -15,6 +14,7 @@ from simcomp.core.files.header import TOP, Header, find_header
 from simcomp.core.files.rows import Rows, StrayQuoteError
 from simcomp.core.files.table import NUMBER, Table, decimal_marks
 from simcomp.core.files.text import is_workbook, read_lines
+from simcomp.core.spelling import composed
 from simcomp.errors import InputError
 
 THREADS = 2  # that read batches; one more checks them, and could not keep up with three
@@ -115,7 +115,7 @@ def _missing_columns(path: str | Path, expected: Sequence[str]) -> InputError:
 
 def _key(name: str) -> str:
     """What the spellings of a column's name share: `Sentence ID` is `sentence_id`."""
-    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().casefold())
+    return re.sub(r"[\s_-]+", "_", composed(name).strip().casefold())
 
 
 def _read(path: Path, header: Header, names: list[str], numeric: Collection[str]) -> Table:
